@@ -1,0 +1,242 @@
+/* Public calls that send hits, heals, knockbacks, events, cues and contacts. */
+#include "api/api.h"
+
+oh_hit_def oh_default_hit_def(void)
+{
+    return (oh_hit_def){.proc = 1, .bonuses = true};
+}
+
+static oh_status check_time(oh_world *world, const char *name, oh_time time)
+{
+    return time >= 0 ? OH_OK : oh_api_reject(world, OH_BAD_ARGUMENT, "'%s' must not be negative", name);
+}
+
+static oh_status check_knockback(oh_world *world, const oh_knockback_def *def)
+{
+    OH_TRY(oh_api_point(world, &def->direction));
+    OH_TRY(oh_api_number(world, "distance", OH_RANGE_FINITE, def->distance));
+    OH_TRY(oh_api_number(world, "height", OH_RANGE_NOT_NEGATIVE, def->height));
+    return check_time(world, "duration", def->duration);
+}
+
+static oh_status read_falloff(oh_world *world, const oh_falloff_def *def, oh_hit_request *request)
+{
+    OH_TRY(oh_api_point(world, &def->from));
+    OH_TRY(oh_api_list(world, def->keys, def->key_count, "falloff's keys"));
+    bool sound = def->key_count > 0;
+    for (uint32_t i = 0; i < def->key_count; i++)
+        sound &= isfinite(def->keys[i].x) && isfinite(def->keys[i].y) && (!i || def->keys[i].x > def->keys[i - 1].x);
+    if (!sound)
+        return oh_api_reject(world, OH_BAD_ARGUMENT, "a falloff needs one finite key or more, with x rising");
+    request->falloff =
+        oh_duplicate(world, &world->messages, &(oh_curve){def->keys, def->key_count, false}, sizeof(oh_curve));
+    request->from = &def->from;
+    return world->status;
+}
+
+static oh_status read_rare_options(oh_world *world, const oh_hit_def *def, oh_hit_request *request,
+                                   oh_hit_target *target)
+{
+    OH_TRY(check_time(world, "delay", def->delay));
+    OH_TRY(oh_api_point(world, def->point));
+    OH_TRY(oh_api_part(world, def->part, &target->part));
+    OH_TRY(oh_api_record(world, def->data, def->data_count, &request->data));
+    OH_TRY(oh_api_list(world, def->pools, def->pool_count, "pools"));
+    if (def->knockback)
+        OH_TRY(check_knockback(world, def->knockback));
+    if (def->falloff)
+        OH_TRY(read_falloff(world, def->falloff, request));
+    oh_id_list *pools = def->pool_count
+                            ? oh_take(world, &world->messages, sizeof *pools + def->pool_count * sizeof pools->ids[0])
+                            : NULL;
+    for (uint32_t i = 0; pools && i < def->pool_count; i++)
+        OH_TRY(oh_api_pool(world, def->pools[i], &pools->ids[i]));
+    if (pools)
+        pools->count = def->pool_count;
+    request->pools = pools;
+    request->knockback = def->knockback;
+    request->delay = def->delay ? &def->delay : NULL;
+    target->point = def->point;
+    return world->status;
+}
+
+OH_INLINE bool has_rare_options(const oh_hit_def *def)
+{
+    return (uint64_t)def->delay | def->pool_count | def->data_count | (uintptr_t)def->knockback |
+           (uintptr_t)def->falloff | (uintptr_t)def->point | (uintptr_t)def->part;
+}
+
+/* `target` gets the point and the part. */
+OH_INLINE oh_status read_hit(oh_world *world, double amount, const oh_hit_def *def, oh_hit_request *request,
+                             oh_hit_target *target)
+{
+    *request = (oh_hit_request){.proc = 1};
+    OH_TRY(oh_api_number(world, "amount", OH_RANGE_NOT_NEGATIVE, amount));
+    if (!def)
+        return OH_OK;
+    OH_TRY(oh_api_unit_or_none(world, def->source, &request->source));
+    OH_TRY(oh_api_number(world, "proc", OH_RANGE_NOT_NEGATIVE, def->proc));
+    if (def->tag_count)
+        OH_TRY(oh_api_tags(world, def->tags, def->tag_count, &request->tags));
+    request->proc = def->proc;
+    request->flags = (def->crit ? OH_FLAG_CRIT : 0) | (def->bonuses ? 0 : OH_MESSAGE_NO_BONUSES);
+    return has_rare_options(def) ? read_rare_options(world, def, request, target) : OH_OK;
+}
+
+OH_INLINE oh_status send_hits(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
+                              const oh_hit_request *request, oh_hit *results)
+{
+    oh_hit_message *hits;
+    if (!oh_hits_send(world, targets, count, amount, request, &hits))
+        return oh_api_decline(world, OH_REASON_ERROR);
+    oh_world_run(world);
+    if (results)
+        oh_arena_clear(&world->answers);
+    for (uint32_t i = 0; results && i < count; i++) {
+        results[i] = (oh_hit){.flags = OH_FLAG_CANCELLED};
+        if (!hits || world->status)
+            continue;
+        oh_explanation explanation = oh_hit_explain(world, &hits[i], &world->answers);
+        results[i] = (oh_hit){hits[i].base,
+                              hits[i].outgoing,
+                              hits[i].message.amount,
+                              hits[i].message.dealt,
+                              explanation.terms,
+                              explanation.term_count,
+                              hits[i].message.flags & OH_PUBLIC_FLAGS};
+    }
+    oh_world_tidy(world);
+    return world->status;
+}
+
+static OH_NOINLINE oh_status damage_the_long_way(oh_world *world, oh_unit target, double amount, const oh_hit_def *def,
+                                                 oh_hit *hit)
+{
+    oh_hit_target one = {0};
+    oh_hit_request request;
+    OH_TRY(oh_api_unit(world, target, &one.unit));
+    OH_TRY(read_hit(world, amount, def, &request, &one));
+    return send_hits(world, &one, 1, amount, &request, hit);
+}
+
+oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
+{
+    oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
+    const oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
+    bool plain =
+        unit && (!def || ((source || !def->source.id) && !has_rare_options(def) && !def->tag_count && def->proc == 1));
+    if (!plain || (hit && world->log.explains) || !oh_hit_unheard(world, unit, source, amount))
+        return damage_the_long_way(world, target, amount, def, hit);
+    if (hit)
+        *hit = (oh_hit){amount, amount, amount, amount, .flags = def && def->crit ? OH_FLAG_CRIT : 0};
+    return OH_OK;
+}
+
+oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, const oh_hit_def *def, oh_hit *hits)
+{
+    oh_hit_target common = {0};
+    oh_hit_request request;
+    OH_TRY(oh_api_world(world));
+    if (targets.count && !targets.items)
+        return oh_api_reject(world, OH_BAD_ARGUMENT, "the list of targets is NULL, but its count is %u", targets.count);
+    OH_TRY(read_hit(world, amount, def, &request, &common));
+    oh_hit_target *each = oh_take(world, &world->messages, targets.count * sizeof *each);
+    if (!each)
+        return world->status;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        each[i] = common;
+        OH_TRY(oh_api_unit(world, targets.items[i], &each[i].unit));
+    }
+    return send_hits(world, each, targets.count, amount, &request, hits);
+}
+
+oh_status oh_unit_heal(oh_world *world, oh_unit unit, double amount, const oh_heal_def *def, double *healed)
+{
+    oh_unit_data *data;
+    oh_heal_request request = {.pool = OH_NONE};
+    OH_TRY(oh_api_unit(world, unit, &data));
+    OH_TRY(oh_api_number(world, "amount", OH_RANGE_NOT_NEGATIVE, amount));
+    if (def) {
+        OH_TRY(oh_api_unit_or_none(world, def->source, &request.source));
+        OH_TRY(def->pool.id ? oh_api_pool(world, def->pool, &request.pool) : OH_OK);
+        OH_TRY(oh_api_tags(world, def->tags, def->tag_count, &request.tags));
+    }
+    const oh_message *heal = oh_heal_send(world, data, amount, &request);
+    oh_world_run(world);
+    if (healed)
+        *healed = heal ? heal->dealt : 0;
+    return oh_api_finish(world);
+}
+
+oh_status oh_unit_knockback(oh_world *world, oh_unit unit, oh_unit source, const oh_knockback_def *def)
+{
+    static const oh_knockback_def none;
+    oh_unit_data *data;
+    oh_unit_data *from;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    OH_TRY(oh_api_unit_or_none(world, source, &from));
+    OH_TRY(def ? check_knockback(world, def) : OH_OK);
+    oh_knockback_send(world, oh_knockback_make(world, data, from, NULL, def ? def : &none, NULL));
+    return oh_api_finish(world);
+}
+
+oh_status oh_unit_send(oh_world *world, oh_unit unit, oh_signal signal, const oh_send_def *def)
+{
+    oh_unit_data *data;
+    const oh_record *fields = NULL;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    const oh_symbol *name = oh_api_symbol(world, signal.id, OH_MEANS_SIGNAL, "event");
+    if (!name)
+        return OH_BAD_ARGUMENT;
+    if (def) {
+        OH_TRY(check_time(world, "delay", def->delay));
+        OH_TRY(oh_api_record(world, def->fields, def->field_count, &fields));
+    }
+    return oh_api_conclude(world, oh_reason_of(oh_signal_send(world, data, NULL, name->trigger, fields,
+                                                              def && def->delay ? &def->delay : NULL)));
+}
+
+oh_status oh_unit_cue(oh_world *world, oh_unit unit, const char *name, const oh_tag *tags, uint32_t tag_count)
+{
+    oh_unit_data *data;
+    const oh_id_list *list;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    if (!name)
+        return oh_api_reject(world, OH_BAD_ARGUMENT, "the cue's name is NULL");
+    OH_TRY(oh_api_tags(world, tags, tag_count, &list));
+    oh_cue_raise(world, data, name, list, NULL, NULL, 0);
+    return oh_api_finish(world);
+}
+
+static oh_status read_contact(oh_world *world, oh_unit target, const oh_vec3 *point, const char *part,
+                              oh_hit_target *contact)
+{
+    OH_TRY(oh_api_unit(world, target, &contact->unit));
+    contact->point = point ? point : &contact->unit->at;
+    OH_TRY(oh_api_point(world, point));
+    return oh_api_part(world, part, &contact->part);
+}
+
+oh_status oh_unit_contact(oh_world *world, oh_unit unit, oh_unit target, const oh_vec3 *point, const char *part)
+{
+    oh_unit_data *data;
+    oh_hit_target contact;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    OH_TRY(read_contact(world, target, point, part, &contact));
+    oh_casts_contact(world, data, contact.unit, contact.point, contact.part);
+    return oh_api_finish(world);
+}
+
+oh_status oh_instance_contact(oh_world *world, oh_instance projectile, oh_unit target, const oh_vec3 *point,
+                              const char *part)
+{
+    oh_instance_data *data;
+    oh_hit_target contact;
+    OH_TRY(oh_api_instance(world, projectile, &data));
+    OH_TRY(read_contact(world, target, point, part, &contact));
+    if (data->def->kind != OH_KIND_PROJECTILE)
+        return oh_api_reject(world, OH_BAD_ARGUMENT, "%s is not a projectile", data->def->name);
+    if (oh_is_on_side(oh_owner(world, data), contact.unit, data->def->zone.affects))
+        oh_projectile_touch(world, data, contact.unit, *contact.point, contact.part);
+    return oh_api_finish(world);
+}

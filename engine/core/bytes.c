@@ -1,0 +1,151 @@
+#include "core/bytes.h"
+
+#include "core/time.h"
+#include "core/vector.h"
+
+void oh_write_count(oh_text *out, uint64_t count)
+{
+    unsigned char bytes[10];
+    size_t size = 0;
+    for (; count >= 0x80; count >>= 7)
+        bytes[size++] = (unsigned char)(count | 0x80);
+    bytes[size++] = (unsigned char)count;
+    oh_text_append(out, bytes, size);
+}
+
+void oh_write_word(oh_text *out, uint64_t word)
+{
+    unsigned char bytes[8];
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (unsigned char)(word >> 8 * i);
+    oh_text_append(out, bytes, sizeof bytes);
+}
+
+void oh_write_number(oh_text *out, double number)
+{
+    uint64_t word;
+    number += 0.0; /* Lua's integers have no -0, so the two forms of a rule would hash differently. */
+    memcpy(&word, &number, sizeof word);
+    oh_write_word(out, word);
+}
+
+void oh_write_time(oh_text *out, oh_time time)
+{
+    oh_write_count(out, time == OH_FOREVER ? 0 : (uint64_t)time + 1);
+}
+
+void oh_write_string(oh_text *out, const char *string)
+{
+    oh_text_append(out, string ? string : "", string ? strlen(string) + 1 : 1);
+}
+
+void oh_write_vec3(oh_text *out, oh_vec3 vector)
+{
+    oh_write_number(out, vector.x);
+    oh_write_number(out, vector.y);
+    oh_write_number(out, vector.z);
+}
+
+void oh_write_block(oh_text *out, const void *bytes, size_t size)
+{
+    oh_write_count(out, size);
+    oh_text_append(out, bytes, size);
+}
+
+void oh_write_length_before(oh_text *out, uint32_t start)
+{
+    uint32_t end = out->size;
+    oh_write_count(out, end - start);
+    if (out->failed)
+        return;
+    char length[10];
+    size_t size = out->size - end;
+    memcpy(length, out->bytes + end, size);
+    memmove(out->bytes + start + size, out->bytes + start, end - start);
+    memcpy(out->bytes + start, length, size);
+}
+
+oh_reader oh_reader_over(const void *bytes, size_t size)
+{
+    const unsigned char *start = size ? bytes : (const unsigned char *)"";
+    return (oh_reader){.next = start, .end = start + size};
+}
+
+bool oh_read_check(oh_reader *in, bool holds)
+{
+    if (!holds) {
+        in->failed = true;
+        in->next = in->end;
+    }
+    return !in->failed;
+}
+
+uint64_t oh_read_count(oh_reader *in, uint64_t most)
+{
+    uint64_t count = 0;
+    for (int shift = 0; oh_read_check(in, in->next < in->end && shift < 64); shift += 7) {
+        unsigned char byte = *in->next++;
+        count |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return oh_read_check(in, count <= most) ? count : 0;
+    }
+    return 0;
+}
+
+uint32_t oh_read_length(oh_reader *in)
+{
+    uint64_t length = oh_read_count(in, UINT32_MAX);
+    return oh_read_check(in, length <= (uint64_t)(in->end - in->next)) ? (uint32_t)length : 0;
+}
+
+uint64_t oh_read_word(oh_reader *in)
+{
+    uint64_t word = 0;
+    if (oh_read_check(in, in->end - in->next >= 8))
+        for (int i = 0; i < 8; i++)
+            word |= (uint64_t)*in->next++ << 8 * i;
+    return word;
+}
+
+double oh_read_number(oh_reader *in)
+{
+    uint64_t word = oh_read_word(in);
+    double number;
+    memcpy(&number, &word, sizeof number);
+    return oh_read_check(in, isfinite(number)) ? number : 0;
+}
+
+oh_time oh_read_time(oh_reader *in)
+{
+    uint64_t count = oh_read_count(in, 2 * OH_CENTURY);
+    if (in->failed)
+        return 0;
+    return count ? (oh_time)count - 1 : OH_FOREVER;
+}
+
+const char *oh_read_string(oh_reader *in)
+{
+    const unsigned char *start = in->next;
+    const unsigned char *end = memchr(start, 0, (size_t)(in->end - start));
+    if (!oh_read_check(in, end != NULL) || !end)
+        return "";
+    in->next = end + 1;
+    return (const char *)start;
+}
+
+oh_vec3 oh_read_vec3(oh_reader *in)
+{
+    oh_vec3 vector;
+    vector.x = oh_read_number(in);
+    vector.y = oh_read_number(in);
+    vector.z = oh_read_number(in);
+    return oh_read_check(in, oh_vec3_in_bounds(vector)) ? vector : (oh_vec3){0};
+}
+
+oh_reader oh_read_block(oh_reader *in)
+{
+    uint32_t size = oh_read_length(in);
+    oh_reader block = oh_reader_over(in->next, size);
+    in->next += size;
+    return block;
+}

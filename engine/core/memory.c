@@ -1,0 +1,114 @@
+#include "core/memory.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
+
+struct oh_arena_chunk {
+    struct oh_arena_chunk *next;
+    size_t size;
+};
+
+void *oh_resize(const oh_allocator *allocator, void *block, size_t old_size, size_t new_size)
+{
+    if (allocator->resize)
+        return allocator->resize(allocator->user, block, old_size, new_size);
+    if (new_size)
+        return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+void *oh_allocate(const oh_allocator *allocator, size_t size)
+{
+    void *block = oh_resize(allocator, NULL, 0, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void oh_free(const oh_allocator *allocator, void *block, size_t size)
+{
+    if (block)
+        oh_resize(allocator, block, size, 0);
+}
+
+bool oh_array_grow(const oh_allocator *allocator, void *items, uint32_t *capacity, size_t item_size, size_t needed)
+{
+    size_t grown = *capacity < 4 ? 8 : (size_t)*capacity * 2;
+    if (grown < needed)
+        grown = needed;
+    if (grown > UINT32_MAX)
+        return false;
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = oh_resize(allocator, block, *capacity * item_size, grown * item_size);
+    if (!block)
+        return false;
+    memcpy(items, &block, sizeof block);
+    *capacity = (uint32_t)grown;
+    return true;
+}
+
+static void enter_chunk(oh_arena *arena, struct oh_arena_chunk *chunk)
+{
+    arena->current = chunk;
+    arena->next = (char *)(chunk + 1);
+    arena->end = arena->next + chunk->size;
+}
+
+void *oh_arena_extend(oh_arena *arena, size_t size)
+{
+    struct oh_arena_chunk **link = arena->current ? &arena->current->next : &arena->start.chunk;
+    /* A spare chunk that is too small is replaced, so that reuse cannot lengthen the list for ever. */
+    if (*link && (*link)->size < size) {
+        struct oh_arena_chunk *small = *link;
+        *link = small->next;
+        if (link == &arena->start.chunk)
+            arena->start.next = arena->start.end = NULL;
+        oh_free(&arena->allocator, small, sizeof *small + small->size);
+    }
+    if (!*link || (*link)->size < size) {
+        size_t room = arena->current ? arena->current->size * 2 : FIRST_CHUNK_SIZE;
+        if (room > LARGEST_CHUNK_SIZE)
+            room = LARGEST_CHUNK_SIZE;
+        if (room < size)
+            room = size;
+        struct oh_arena_chunk *chunk = oh_resize(&arena->allocator, NULL, 0, sizeof *chunk + room);
+        if (!chunk)
+            return NULL;
+        *chunk = (struct oh_arena_chunk){*link, room};
+        *link = chunk;
+    }
+    enter_chunk(arena, *link);
+    if (link == &arena->start.chunk)
+        arena->start = oh_arena_here(arena);
+    void *block = arena->next;
+    arena->next += size;
+    return block;
+}
+
+void *oh_arena_zeroed(oh_arena *arena, size_t size)
+{
+    void *block = oh_arena_take(arena, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void *oh_arena_copy(oh_arena *arena, const void *data, size_t size)
+{
+    void *block = oh_arena_take(arena, size);
+    return block && size ? memcpy(block, data, size) : block;
+}
+
+char *oh_arena_string(oh_arena *arena, const char *text)
+{
+    return oh_arena_copy(arena, text, strlen(text) + 1);
+}
+
+void oh_arena_free(oh_arena *arena)
+{
+    while (arena->start.chunk) {
+        struct oh_arena_chunk *chunk = arena->start.chunk;
+        arena->start.chunk = chunk->next;
+        oh_free(&arena->allocator, chunk, sizeof *chunk + chunk->size);
+    }
+    *arena = (oh_arena){.allocator = arena->allocator};
+}

@@ -1,0 +1,45 @@
+/* Building messages: a growing buffer, numbers as designers write them, and "did you mean". */
+#ifndef OH_CORE_TEXT_H
+#define OH_CORE_TEXT_H
+
+#include "core/memory.h"
+
+#include <stdarg.h>
+
+/* Zero it and set `allocator` to begin. Once memory runs out, `failed` is set and appends do nothing. */
+typedef struct oh_text {
+    char *bytes;
+    uint32_t size, capacity;
+    bool failed;
+    oh_allocator allocator;
+} oh_text;
+
+void oh_text_append(oh_text *text, const void *bytes, size_t size);
+void oh_text_format(oh_text *text, const char *format, ...) OH_PRINTF(2, 3);
+void oh_text_vformat(oh_text *text, const char *format, va_list arguments) OH_PRINTF(2, 0);
+/* Always terminated, never NULL. */
+const char *oh_text_string(const oh_text *text);
+void oh_text_clear(oh_text *text);
+void oh_text_free(oh_text *text);
+
+typedef struct oh_digits {
+    char text[32];
+} oh_digits;
+
+/* At most `precision` significant digits, with a decimal point in every locale. */
+oh_digits oh_number_digits(double number, int precision);
+#define OH_NUMBER(number) (oh_number_digits(number, 10).text)
+
+/* Finds the known name closest to a mistyped one. The order of the offers does not matter. */
+typedef struct oh_suggestion {
+    const char *typed, *best;
+    uint32_t distance;
+    char phrase[160];
+} oh_suggestion;
+
+oh_suggestion oh_suggestion_for(const char *typed);
+void oh_suggestion_offer(oh_suggestion *suggestion, const char *name);
+/* "; did you mean 'name'?", or "" if nothing was close. */
+const char *oh_suggestion_phrase(oh_suggestion *suggestion);
+
+#endif

@@ -1,0 +1,367 @@
+/* Fields and verbs in Lua functions. They are looked up in the vocabulary, and have the same bodies as compiled ones.
+ */
+#include "lua/vm.h"
+
+static _Noreturn void fail_gone(lua_State *lua, oh_type type)
+{
+    if (type == OH_TYPE_MESSAGE || type == OH_TYPE_DATA)
+        oh_lua_fail(lua, OH_CODE_STALE, "this hit or event is over; copy what you need of it into state");
+    oh_lua_fail(lua, OH_CODE_STALE, "this is %s that is gone",
+                oh_type_phrase(type == OH_TYPE_UNIT ? type : OH_TYPE_INSTANCE));
+}
+
+static bool allowed(oh_world *world, const char *name, uint64_t triggers)
+{
+    uint32_t stage = world->frame ? world->frame->stage : OH_NONE;
+    if (!triggers || (stage != OH_NONE && triggers & oh_trigger_bit(stage)))
+        return true;
+    oh_rules_explain_misplaced(world->rules, name, triggers, stage, oh_fault_text(world, OH_CODE_MISPLACED));
+    return false;
+}
+
+static bool read_argument(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index);
+
+/* Leaves each value on the stack. They are read in the order of the vocabulary, so that the first mistake is always
+ * the same one. */
+static bool read_options(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    int places[OH_MOST_OPTIONS] = {0};
+    const char *unknown = NULL;
+    luaL_checkstack(lua, OH_MOST_OPTIONS + 8, NULL);
+    oh_lua_push_contents(lua, index);
+    int table = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, table);) {
+        const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+        const oh_param *option = param->options;
+        while (option->name && (option->name[0] != key[0] || strcmp(option->name, key) != 0))
+            option++;
+        if (option->name) {
+            lua_insert(lua, -2);
+            places[option - param->options] = lua_gettop(lua) - 1;
+        } else {
+            unknown = !unknown || strcmp(key, unknown) < 0 ? key : unknown;
+            lua_pop(lua, 1);
+        }
+    }
+    if (unknown && !*unknown)
+        return oh_fail(world, OH_CODE_WRONG_TYPE, "the options of '%s' need names, as { %s = ... }", word->name,
+                       param->options->name);
+    if (unknown) {
+        oh_options_explain_unknown(word, param, unknown, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
+        return false;
+    }
+    for (const oh_param *option = param->options; option->name; option++) {
+        int place = places[option - param->options];
+        if (!place && option->required)
+            return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs the key '%s': %s", param->name, option->name,
+                           oh_type_phrase(option->type));
+        if (place && !read_argument(lua, call, word, option, place))
+            return false;
+    }
+    return true;
+}
+
+static bool read_argument(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    if (param->triggers && !allowed(world, param->name, param->triggers))
+        return false;
+    if (param->type == OH_TYPE_OPTIONS) {
+        call->given |= (uint64_t)(param->slot != OH_ARG_OPTIONS) << param->slot;
+        if (lua_istable(lua, index))
+            return read_options(lua, call, word, param, index);
+        param = param->shorthand ? param->options : param;
+    }
+    oh_value value;
+    return oh_lua_read(lua, index, param, &value) &&
+           (value.type == OH_TYPE_NIL || oh_call_give(world, call, param, value));
+}
+
+static bool read_arguments(lua_State *lua, oh_call *call, const oh_word *word, int first)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    int last = lua_gettop(lua);
+    int index = first;
+    for (const oh_param *param = word->params; param->name; param++, index++) {
+        bool given = index <= last && !lua_isnil(lua, index);
+        if (given && !read_argument(lua, call, word, param, index))
+            return false;
+        if (!given && param->required)
+            return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs its %s: %s", word->name, param->name,
+                           oh_type_phrase(param->type));
+    }
+    return index > last || oh_fail(world, OH_CODE_WRONG_TYPE, "'%s' takes at most %d arguments, but got %d", word->name,
+                                   index - first, last + 1 - first);
+}
+
+static int push_results(lua_State *lua, const oh_word *word, const oh_call *call)
+{
+    bool whole = word->flags & OH_WORD_WHOLE || (oh_word_index(word) == OH_WORD_RANDOM && call->given);
+    if (word->type == OH_TYPE_NIL)
+        return 0;
+    oh_lua_push(lua, call->result, whole);
+    if (!call->reason || !(word->flags & OH_WORD_CAN_REFUSE))
+        return 1;
+    lua_pushstring(lua, oh_reason_name(call->reason));
+    return 2;
+}
+
+/* A mistake in one of a scenario's own actions joins errors(), as one in a rule does. */
+static int conclude(lua_State *lua, const oh_word *word, oh_call *call, bool sound, oh_arena_mark mark)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    bool by_host = vm->scenario && !vm->world->query_depth;
+    if (!sound && (!by_host || word->flags & OH_WORD_HOST_ONLY || !(word->flags & OH_WORD_ACTS)))
+        oh_lua_raise_fault(lua);
+    if (!sound)
+        oh_scenario_take_fault(lua);
+    int count = sound ? push_results(lua, word, call) : 0;
+    if (by_host)
+        return count + oh_scenario_finish_call(lua, call);
+    oh_arena_rewind(&vm->world->scratch, mark);
+    return count;
+}
+
+int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int first)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_call call;
+    oh_call_begin(&call, receiver);
+    bool sound = (!word->triggers || allowed(world, word->name, word->triggers)) &&
+                 read_arguments(lua, &call, word, first) && oh_verb_call(world, oh_word_index(word), &call);
+    call.receiver = receiver;
+    return conclude(lua, word, &call, sound, mark);
+}
+
+static int call_method(lua_State *lua)
+{
+    const oh_word *word = lua_touserdata(lua, lua_upvalueindex(1));
+    bool gone;
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    if (gone && receiver.type == OH_TYPE_INSTANCE && word->flags & OH_WORD_WHEN_GONE)
+        return 0;
+    if (gone)
+        fail_gone(lua, receiver.type);
+    oh_shape shape = oh_shape_of(oh_vm_of(lua)->world, receiver);
+    if (shape == OH_SHAPE_GROUP && word->flags & OH_WORD_ACTS) {
+        shape = receiver.group->type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE;
+        oh_lua_charge(lua, 4.0 * receiver.group->count);
+    }
+    if (!(word->shapes >> shape & 1))
+        oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "'%s' is a verb; call it with a colon, as :%s(...)", word->name,
+                    word->name);
+    return oh_lua_call_verb(lua, word, receiver, 2);
+}
+
+static int read_gone(lua_State *lua, oh_type type, const oh_symbol *symbol)
+{
+    const oh_word *word = oh_symbol_word(symbol, type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE);
+    bool answers = word && ((type == OH_TYPE_UNIT && word->topics == OH_TOPIC_LIFE) ||
+                            (type == OH_TYPE_INSTANCE && word->flags & OH_WORD_WHEN_GONE));
+    if (!answers)
+        fail_gone(lua, type);
+    if (word->params)
+        lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
+    else
+        oh_lua_push(lua, (oh_value){.type = word->type}, word->flags & OH_WORD_WHOLE);
+    return 1;
+}
+
+static const oh_layout *layout_of(const oh_world *world, oh_value holder)
+{
+    if (holder.type == OH_TYPE_STATE)
+        return &holder.instance->def->state;
+    bool declared = holder.type == OH_TYPE_DATA ||
+                    (holder.type == OH_TYPE_MESSAGE && holder.message->trigger >= OH_BUILT_IN_TRIGGERS);
+    return declared ? oh_message_layout(world, holder.message) : NULL;
+}
+
+static bool read_declared(lua_State *lua, oh_value holder, oh_value *value)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    const oh_layout *layout = layout_of(world, holder);
+    const char *name = lua_tostring(lua, 2);
+    if (!layout || (holder.type == OH_TYPE_MESSAGE && oh_layout_find(layout, name) == OH_NONE))
+        return false;
+    uint32_t field = oh_field_index(world, layout, holder.type == OH_TYPE_STATE ? "'state'" : "hit_fields", name);
+    if (field == OH_NONE)
+        oh_lua_raise_fault(lua);
+    oh_scope scope = {0};
+    *value = holder.type == OH_TYPE_STATE ? oh_state_read(world, &scope, holder.instance, field)
+                                          : oh_data_read(layout, holder.message->fields, field);
+    return true;
+}
+
+static _Noreturn void fail_no_word(lua_State *lua, oh_value receiver)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    const char *name = oh_lua_text(lua, 2);
+    oh_rules_explain_no_word(world->rules, oh_shape_of(world, receiver), layout_of(world, receiver), name,
+                             oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
+    oh_lua_raise_fault(lua);
+}
+
+static int read_member(lua_State *lua)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    bool gone;
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    bool named = lua_type(lua, 2) == LUA_TSTRING;
+    const oh_symbol *symbol = named && receiver.type != OH_TYPE_STATE ? oh_lua_symbol(lua, 2) : NULL;
+    if (OH_UNLIKELY(gone))
+        return read_gone(lua, receiver.type, symbol);
+    if (receiver.type == OH_TYPE_UNIT && symbol && symbol->meanings & OH_MEANS_STAT) {
+        lua_pushnumber(lua, receiver.unit->cells[symbol->attribute]);
+        return 1;
+    }
+    const oh_word *word = receiver.type == OH_TYPE_GROUP ? oh_symbol_group_word(symbol, receiver.group->type)
+                                                         : oh_symbol_word(symbol, oh_shape_of(world, receiver));
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_value value;
+    if (!named && (receiver.type == OH_TYPE_GROUP || receiver.type == OH_TYPE_LIST)) {
+        value = oh_member_read(world, receiver, lua_tonumber(lua, 2));
+    } else if (named && receiver.type >= OH_TYPE_MESSAGE && read_declared(lua, receiver, &value)) {
+        word = NULL;
+    } else if (!word) {
+        fail_no_word(lua, receiver);
+    } else if (word->params) {
+        lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
+        return 1;
+    } else if (word->triggers && world->frame->stage != OH_NONE && !allowed(world, word->name, word->triggers)) {
+        oh_lua_raise_fault(lua);
+    } else {
+        value = oh_field_read(world, oh_word_index(word), receiver);
+    }
+    oh_lua_push(lua, value, word && word->flags & OH_WORD_WHOLE);
+    oh_arena_rewind(&world->scratch, mark);
+    return 1;
+}
+
+static bool give_one_field(lua_State *lua, oh_call *call)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    oh_record *record = oh_record_make(&world->scratch, 1);
+    if (!record)
+        return oh_out_of_memory(world);
+    record->entries->name = lua_tostring(lua, 2);
+    call->args[OH_ARG_FIELDS] = (oh_value){.type = OH_TYPE_RECORD, .record = record};
+    call->given = (uint64_t)1 << OH_ARG_FIELDS;
+    return oh_lua_read(lua, 3, &(oh_param){.name = record->entries->name, .type = OH_TYPE_ANY},
+                       &record->entries->value);
+}
+
+/* An assignment is the verb `set`, with one field. */
+static int write_member(lua_State *lua)
+{
+    oh_world *world = oh_vm_of(lua)->world;
+    bool gone;
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    if (gone)
+        fail_gone(lua, receiver.type);
+    if (lua_type(lua, 2) != LUA_TSTRING)
+        oh_lua_fail(lua, OH_CODE_MISPLACED, "a member of %s cannot be assigned; a list has push, remove and clear",
+                    oh_type_phrase(receiver.type));
+    const char *name = lua_tostring(lua, 2);
+    bool declared = receiver.type == OH_TYPE_STATE || receiver.type == OH_TYPE_DATA;
+    const oh_word *word = &oh_words[receiver.type == OH_TYPE_STATE ? OH_WORD_SET_STATE : OH_WORD_SET_HIT];
+    if (receiver.type == OH_TYPE_MESSAGE)
+        word = oh_symbol_word(oh_rules_symbol(world->rules, "set"), oh_shape_of(world, receiver));
+    if (!word || !(declared || receiver.type == OH_TYPE_MESSAGE))
+        oh_lua_fail(lua, OH_CODE_MISPLACED, "'%.200s' cannot be assigned; %s", name,
+                    receiver.type == OH_TYPE_UNIT
+                        ? "use unit:set or unit:change for an attribute, and state for anything else"
+                        : "values of your own go in self.state");
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_call call;
+    oh_call_begin(&call, receiver);
+    const oh_param *option = declared ? NULL : word->params->options;
+    while (option && option->name && strcmp(option->name, name) != 0)
+        option++;
+    if (option && !option->name) {
+        oh_options_explain_unknown(word, word->params, name, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
+        oh_lua_raise_fault(lua);
+    }
+    bool sound = allowed(world, name, option && option->triggers ? option->triggers : word->triggers) &&
+                 (option ? read_argument(lua, &call, word, option, 3) : give_one_field(lua, &call)) &&
+                 oh_verb_call(world, oh_word_index(word), &call);
+    conclude(lua, word, &call, sound, mark);
+    return 0;
+}
+
+static int read_size(lua_State *lua)
+{
+    bool gone;
+    oh_value collection = oh_lua_handle(lua, 1, &gone);
+    if (gone)
+        fail_gone(lua, collection.type);
+    lua_pushinteger(lua, oh_collection_size(oh_vm_of(lua)->world, collection));
+    return 1;
+}
+
+static int describe(lua_State *lua)
+{
+    bool gone;
+    oh_value value = oh_lua_handle(lua, 1, &gone);
+    if (gone)
+        lua_pushfstring(lua, "%s that is gone", oh_type_phrase(value.type));
+    else if (value.type == OH_TYPE_UNIT)
+        lua_pushfstring(lua, "%s#%I", value.unit->kind->name, (lua_Integer)oh_id_serial(value.unit->id));
+    else
+        lua_pushstring(lua, value.type == OH_TYPE_INSTANCE ? value.instance->def->name : oh_type_phrase(value.type));
+    return 1;
+}
+
+static int read_coordinate(lua_State *lua)
+{
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    if (name[0] < 'x' || name[0] > 'z' || name[1])
+        return 0;
+    lua_rawgeti(lua, 1, name[0] - 'x' + 1);
+    return 1;
+}
+
+static int describe_point(lua_State *lua)
+{
+    for (int i = 1; i <= 3; i++)
+        lua_rawgeti(lua, 1, i);
+    lua_pushfstring(lua, "{ %s, %s, %s }", OH_NUMBER(lua_tonumber(lua, -3)), OH_NUMBER(lua_tonumber(lua, -2)),
+                    OH_NUMBER(lua_tonumber(lua, -1)));
+    return 1;
+}
+
+/* The table of verbs is on top of the stack. */
+static void push_metatable(lua_State *lua, const char *name, bool sized)
+{
+    static const luaL_Reg methods[] = {
+        {"__len", read_size}, {"__newindex", write_member}, {"__tostring", describe}, {NULL, NULL}};
+    oh_lua_metatable(lua, name, methods + !sized);
+    lua_pushvalue(lua, -2);
+    lua_pushcclosure(lua, read_member, 1);
+    lua_setfield(lua, -2, "__index");
+}
+
+void oh_open_bindings(lua_State *lua)
+{
+    lua_createtable(lua, OH_WORD_COUNT, 0);
+    for (int id = 0; id < OH_WORD_COUNT; id++) {
+        if (!oh_words[id].params)
+            continue;
+        lua_pushlightuserdata(lua, (void *)&oh_words[id]);
+        lua_pushcclosure(lua, call_method, 1);
+        lua_rawseti(lua, -2, id + 1);
+    }
+    push_metatable(lua, "group", true);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_GROUP_META);
+    push_metatable(lua, "list", true);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_LIST_META);
+    push_metatable(lua, "unit, instance or event", false);
+    lua_pushlightuserdata(lua, NULL);
+    lua_insert(lua, -2);
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 2);
+    oh_lua_metatable(lua, "position",
+                     (const luaL_Reg[]){{"__index", read_coordinate}, {"__tostring", describe_point}, {NULL, NULL}});
+    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_POINT_META);
+}

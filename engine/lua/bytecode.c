@@ -1,0 +1,320 @@
+#include "lua/bytecode.h"
+
+#include "core/hash.h"
+#include "rules/syntax.h"
+
+#include <lua.h>
+
+_Static_assert(LUA_VERSION_NUM == 504, "the bytecode is that of Lua 5.4");
+
+enum {
+    OP_MOVE = 0,
+    OP_LOADK = 3,
+    OP_LOADNIL = 8,
+    OP_GETUPVAL = 9,
+    OP_SETUPVAL = 10,
+    OP_GETTABUP = 11,
+    OP_GETTABLE = 12,
+    OP_GETI = 13,
+    OP_GETFIELD = 14,
+    OP_NEWTABLE = 19,
+    OP_SELF = 20,
+    OP_ADDI = 21,
+    OP_ADD = 34,
+    OP_MMBIN = 46,
+    OP_UNM = 49,
+    OP_NOT = 51,
+    OP_LEN = 52,
+    OP_CONCAT = 53,
+    OP_JMP = 56,
+    OP_EQ = 57,
+    OP_EQK = 60,
+    OP_EQI = 61,
+    OP_TEST = 66,
+    OP_TESTSET = 67,
+    OP_CALL = 68,
+    OP_FORLOOP = 73,
+    OP_TFORLOOP = 77,
+    OP_CLOSURE = 79,
+    OP_VARARG = 80,
+    REGISTERS = 260
+};
+
+struct instruction {
+    uint32_t op, a, b, c, bx;
+    int32_t jump;
+};
+
+static struct instruction decode(uint32_t word)
+{
+    return (struct instruction){word & 0x7f, word >> 7 & 0xff, word >> 16 & 0xff,
+                                word >> 24,  word >> 15,       (int32_t)(word >> 7) - 0xffffff};
+}
+
+struct input {
+    const unsigned char *next;
+    oh_arena *arena;
+    bool failed;
+};
+
+static uint32_t read_size(struct input *in)
+{
+    uint32_t size = 0;
+    unsigned char byte;
+    do {
+        byte = *in->next++;
+        size = size << 7 | (byte & 0x7f);
+    } while (byte < 0x80);
+    return size;
+}
+
+static void *take(struct input *in, size_t count, size_t size)
+{
+    void *block = oh_arena_zeroed(in->arena, count * size);
+    in->failed |= !block;
+    return block;
+}
+
+static const char *read_string(struct input *in)
+{
+    uint32_t size = read_size(in);
+    char *string = size ? take(in, size, 1) : NULL;
+    if (string)
+        memcpy(string, in->next, size - 1);
+    in->next += size ? size - 1 : 0;
+    return string ? string : "";
+}
+
+static void read_constants(struct input *in, oh_proto *proto)
+{
+    proto->constant_count = read_size(in);
+    proto->constants = take(in, proto->constant_count, sizeof(const char *));
+    for (uint32_t i = 0; !in->failed && i < proto->constant_count; i++) {
+        int type = *in->next++ & 15;
+        if (type == LUA_TSTRING)
+            proto->constants[i] = read_string(in);
+        else if (type == LUA_TNUMBER)
+            in->next += sizeof(lua_Number);
+    }
+}
+
+static void read_debug_information(struct input *in, oh_proto *proto, int32_t line)
+{
+    enum { ABSOLUTE = -0x80 };
+    uint32_t count = read_size(in);
+    const signed char *steps = (const signed char *)in->next;
+    in->next += count;
+    read_size(in);
+    for (uint32_t i = 0; i < count; i++) {
+        if (steps[i] == ABSOLUTE)
+            read_size(in);
+        line = steps[i] == ABSOLUTE ? (int32_t)read_size(in) : line + steps[i];
+        proto->lines[i] = line;
+    }
+    for (uint32_t locals = read_size(in); locals; locals--) {
+        uint32_t size = read_size(in);
+        in->next += size ? size - 1 : 0;
+        read_size(in);
+        read_size(in);
+    }
+    count = read_size(in);
+    for (uint32_t i = 0; i < count; i++)
+        proto->upvalues[i].name = read_string(in);
+}
+
+static void read_function(struct input *in, oh_proto *proto)
+{
+    read_string(in);
+    int32_t line = (int32_t)read_size(in);
+    read_size(in);
+    const unsigned char *body = in->next;
+    in->next += 3;
+    proto->code_count = read_size(in);
+    proto->code = take(in, proto->code_count, sizeof(uint32_t));
+    proto->lines = take(in, proto->code_count, sizeof(int32_t));
+    if (in->failed)
+        return;
+    memcpy(proto->code, in->next, proto->code_count * sizeof(uint32_t));
+    in->next += proto->code_count * sizeof(uint32_t);
+    read_constants(in, proto);
+    if (in->failed)
+        return;
+    proto->fingerprint = oh_hash_bytes(body, (size_t)(in->next - body), 0);
+    proto->upvalue_count = read_size(in);
+    proto->upvalues = take(in, proto->upvalue_count, sizeof *proto->upvalues);
+    for (uint32_t i = 0; !in->failed && i < proto->upvalue_count; i++, in->next += 3)
+        proto->upvalues[i] = (struct oh_upvalue){"", in->next[1], in->next[0]};
+    proto->child_count = in->failed ? 0 : read_size(in);
+    proto->children = take(in, proto->child_count, sizeof *proto);
+    for (uint32_t i = 0; !in->failed && i < proto->child_count; i++) {
+        read_function(in, &proto->children[i]);
+        proto->fingerprint = oh_hash_mix(proto->fingerprint, proto->children[i].fingerprint);
+    }
+    if (!in->failed)
+        read_debug_information(in, proto, line);
+}
+
+const oh_proto *oh_proto_read(const char *dump, oh_arena *arena)
+{
+    enum { HEADER_SIZE = 16 + sizeof(lua_Integer) + sizeof(lua_Number) };
+    struct input in = {.next = (const unsigned char *)dump + HEADER_SIZE, .arena = arena};
+    oh_proto *proto = take(&in, 1, sizeof *proto);
+    if (proto)
+        read_function(&in, proto);
+    return in.failed ? NULL : proto;
+}
+
+static void check_writes(const oh_proto *proto, const bool *outlives, const char *path, oh_report *report)
+{
+    for (uint32_t pc = 0; pc < proto->code_count; pc++) {
+        struct instruction i = decode(proto->code[pc]);
+        if (i.op == OP_SETUPVAL && outlives[i.b])
+            oh_report_error(report, OH_CODE_HIDDEN_STATE, (oh_place){path, proto->lines[pc]},
+                            "a rule assigns to '%s', which outlives it and would not be saved, rewound or reloaded; "
+                            "declare it in the definition's state, and write self.state.%s",
+                            proto->upvalues[i.b].name, proto->upvalues[i.b].name);
+    }
+    for (const oh_proto *child = proto->children; child < proto->children + proto->child_count; child++) {
+        bool inner[REGISTERS] = {0};
+        for (uint32_t i = 0; i < child->upvalue_count; i++)
+            inner[i] = !child->upvalues[i].is_local && outlives[child->upvalues[i].index];
+        check_writes(child, inner, path, report);
+    }
+}
+
+void oh_proto_check_writes(const oh_proto *function, const char *path, oh_report *report)
+{
+    bool outlives[REGISTERS];
+    memset(outlives, true, sizeof outlives);
+    check_writes(function, outlives, path, report);
+}
+
+/* What a register is sure to hold. */
+enum holds { UNKNOWN, GLOBALS, STAND_IN, EVENT, HELPER, MATH };
+
+struct flow {
+    const oh_proto *proto;
+    const uint8_t *upvalues;
+    uint8_t holds[REGISTERS];
+    const char *strings[REGISTERS];
+    uint32_t written[REGISTERS];
+    uint32_t open_top; /* The register of the last call that left all its results. */
+    uint32_t pc;
+};
+
+static void set(struct flow *flow, uint32_t index, enum holds holds)
+{
+    flow->holds[index] = (uint8_t)holds;
+    flow->strings[index] = NULL;
+    flow->written[index] = flow->pc;
+}
+
+static enum holds look_up(enum holds table, const char *key)
+{
+    if (table == STAND_IN || table == EVENT)
+        return STAND_IN;
+    if (table == MATH)
+        return HELPER;
+    if (table != GLOBALS || !key)
+        return UNKNOWN;
+    for (int root = 0; root < OH_ROOT_COUNT; root++)
+        if (strcmp(key, oh_root_names[root]) == 0)
+            return root == OH_ROOT_EVENT ? EVENT : STAND_IN;
+    for (int op = OH_OP_CLAMP; op < OH_OP_CHOOSE; op++)
+        if (strcmp(key, oh_operators[op].name) == 0)
+            return HELPER;
+    return strcmp(key, "math") == 0 ? MATH : UNKNOWN;
+}
+
+static void follow_call(struct flow *flow, struct instruction i)
+{
+    bool stands_in = flow->holds[i.a] == STAND_IN;
+    for (uint32_t r = i.a + 1; flow->holds[i.a] == HELPER && r < (i.b ? i.a + i.b : flow->open_top + 1); r++)
+        stands_in |= flow->holds[r] == STAND_IN;
+    for (uint32_t r = i.a; r < i.a + i.b + i.c + 1 && r < REGISTERS; r++)
+        set(flow, r, r == i.a && stands_in ? STAND_IN : UNKNOWN);
+    flow->open_top = i.a;
+}
+
+static void follow(struct flow *flow, struct instruction i)
+{
+    const char *const *constants = flow->proto->constants;
+    enum holds b = flow->holds[i.b];
+    if (i.op == OP_MOVE) {
+        set(flow, i.a, b);
+    } else if (i.op == OP_GETUPVAL || i.op == OP_GETTABUP) {
+        set(flow, i.a, i.op == OP_GETUPVAL ? flow->upvalues[i.b] : look_up(flow->upvalues[i.b], constants[i.c]));
+    } else if (i.op == OP_GETTABLE || i.op == OP_GETFIELD || i.op == OP_GETI || i.op == OP_SELF) {
+        const char *key = i.op == OP_GETTABLE ? flow->strings[i.c] : NULL;
+        set(flow, i.a, look_up(b, i.op == OP_GETFIELD ? constants[i.c] : key));
+        if (i.op == OP_SELF)
+            set(flow, i.a + 1, UNKNOWN);
+    } else if ((i.op >= OP_ADDI && i.op < OP_MMBIN) || i.op == OP_UNM || i.op == OP_LEN) {
+        bool of_two = i.op >= OP_ADD && i.op < OP_MMBIN;
+        set(flow, i.a, b == STAND_IN || (of_two && flow->holds[i.c] == STAND_IN) ? STAND_IN : UNKNOWN);
+    } else if (i.op == OP_CALL) {
+        follow_call(flow, i);
+    } else if (i.op == OP_LOADNIL || i.op == OP_VARARG || (i.op >= OP_FORLOOP && i.op <= OP_TFORLOOP)) {
+        for (uint32_t r = i.a; r < (i.op == OP_LOADNIL ? i.a + i.b + 1 : REGISTERS); r++)
+            set(flow, r, UNKNOWN);
+    } else if (i.op < OP_LOADNIL || i.op == OP_NEWTABLE || (i.op > OP_UNM && i.op <= OP_CONCAT) || i.op == OP_TESTSET ||
+               i.op == OP_CLOSURE) {
+        set(flow, i.a, UNKNOWN);
+        flow->strings[i.a] = i.op == OP_LOADK ? constants[i.bx] : NULL;
+    }
+}
+
+static const char *misuse(const struct flow *flow, struct instruction i)
+{
+    bool a = flow->holds[i.a] == STAND_IN;
+    bool b = flow->holds[i.b] == STAND_IN;
+    if (i.op == OP_NOT && b)
+        return "Lua's 'not' cannot look into a stand-in; write none(condition)";
+    if ((i.op == OP_EQ && (a || b)) || ((i.op == OP_EQK || i.op == OP_EQI) && a))
+        return "Lua's '==' and '~=' cannot look into a stand-in; write same(a, b), or none(same(a, b))";
+    if ((i.op == OP_TEST && a) || (i.op == OP_TESTSET && b))
+        return "Lua's 'and', 'or', 'not' and 'if' cannot look into a stand-in; write all(a, b), any(a, b), none(a), "
+               "choose(condition, a, b) or when = condition; in a function, take self and hit as its parameters";
+    return NULL;
+}
+
+static void check_stand_ins(const oh_proto *proto, const uint8_t *upvalues, const char *path, oh_arena *arena,
+                            oh_report *report)
+{
+    struct flow *flow = OH_ARENA_NEW(arena, struct flow, 1);
+    uint32_t *joins = OH_ARENA_NEW(arena, uint32_t, proto->code_count + 1); /* 1 + the first jump that lands there. */
+    if (!flow || !joins) {
+        report->out_of_memory = true;
+        return;
+    }
+    flow->proto = proto;
+    flow->upvalues = upvalues;
+    for (; flow->pc < proto->code_count; flow->pc++) {
+        /* Where two paths meet, what only one of them wrote is no longer sure. */
+        for (uint32_t r = 0; joins[flow->pc] && r < REGISTERS; r++)
+            if (flow->written[r] >= joins[flow->pc])
+                flow->holds[r] = UNKNOWN;
+        struct instruction i = decode(proto->code[flow->pc]);
+        const char *mistake = misuse(flow, i);
+        if (mistake)
+            oh_report_error(report, OH_CODE_STAND_IN, (oh_place){path, proto->lines[flow->pc]}, "%s", mistake);
+        if (i.op == OP_JMP && i.jump > 0 && !joins[flow->pc + 1 + (uint32_t)i.jump])
+            joins[flow->pc + 1 + (uint32_t)i.jump] = flow->pc + 1;
+        follow(flow, i);
+        if (i.op != OP_CLOSURE)
+            continue;
+        const oh_proto *child = &proto->children[i.bx];
+        uint8_t inner[REGISTERS] = {0};
+        for (uint32_t u = 0; u < child->upvalue_count; u++)
+            inner[u] = (child->upvalues[u].is_local ? flow->holds : upvalues)[child->upvalues[u].index];
+        oh_arena_mark mark = oh_arena_here(arena);
+        check_stand_ins(child, inner, path, arena, report);
+        oh_arena_rewind(arena, mark);
+    }
+}
+
+void oh_proto_check_stand_ins(const oh_proto *file, const char *path, oh_arena *arena, oh_report *report)
+{
+    const uint8_t upvalues[REGISTERS] = {GLOBALS};
+    check_stand_ins(file, upvalues, path, arena, report);
+}

@@ -1,0 +1,264 @@
+/* Finding and reading a project's files. */
+#include "lua/program.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { LARGEST_FILE = 16 << 20, MOST_FILES = 100000 };
+
+static bool starts_with(const oh_source *source, const char *mark)
+{
+    return source->size >= strlen(mark) && memcmp(source->text, mark, strlen(mark)) == 0;
+}
+
+static bool from_utf16(const oh_source *source, char *text, size_t *size)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    char *in = (char *)source->text;
+    size_t in_left = source->size;
+    size_t out_left = *size;
+    bool sound = iconv(converter, &in, &in_left, &text, &out_left) != (size_t)-1;
+    iconv_close(converter);
+    *size -= out_left;
+    return sound;
+}
+
+bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file)
+{
+    oh_place place = {source->path, 0};
+    if (source->size > LARGEST_FILE) {
+        oh_report_error(report, OH_CODE_LIMIT, place, "the file passes the limit of %d MiB; split it",
+                        LARGEST_FILE >> 20);
+        return false;
+    }
+    bool wide = starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
+    size_t skipped = starts_with(source, "\xef\xbb\xbf") ? 3 : 0;
+    size_t size = wide ? 2 * source->size : source->size - skipped;
+    char *text = oh_arena_take(arena, size + 1);
+    *file = (oh_file){.path = oh_arena_string(arena, source->path), .text = text};
+    if (!text || !file->path) {
+        report->out_of_memory = true;
+        return false;
+    }
+    if (wide && !from_utf16(source, text, &size)) {
+        oh_report_error(report, OH_CODE_FILE, place, "the file is marked as UTF-16, but is not; save it as UTF-8");
+        return false;
+    }
+    if (!wide && size)
+        memcpy(text, source->text + skipped, size);
+    text[size] = '\0';
+    file->size = size;
+    return true;
+}
+
+bool oh_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool oh_file_from_disk(const char *path, const char *shown, oh_arena *arena, oh_report *report, oh_file *file)
+{
+    errno = 0;
+    FILE *stream = oh_is_file(path) ? fopen(path, "rb") : NULL;
+    oh_text text = {.allocator = arena->allocator};
+    char block[16384];
+    for (size_t size = sizeof block; stream && size == sizeof block && text.size <= LARGEST_FILE;) {
+        size = fread(block, 1, sizeof block, stream);
+        oh_text_append(&text, block, size);
+    }
+    bool sound = stream && !ferror(stream);
+    if (!sound)
+        oh_report_error(report, OH_CODE_FILE, (oh_place){shown, 0}, "the file cannot be read: %s",
+                        errno ? strerror(errno) : "it is not a plain file");
+    if (stream)
+        (void)fclose(stream);
+    report->out_of_memory |= text.failed;
+    sound = sound && !text.failed &&
+            oh_file_from_memory(&(oh_source){shown, oh_text_string(&text), text.size}, arena, report, file);
+    oh_text_free(&text);
+    return sound;
+}
+
+uint32_t oh_program_find(const oh_program *program, const char *path)
+{
+    for (uint32_t i = 0; i < program->files.count; i++)
+        if (strcmp(program->files.items[i].path, path) == 0)
+            return i;
+    return OH_NONE;
+}
+
+struct gathering {
+    oh_program *program;
+    oh_arena *arena;
+    oh_report *report;
+    oh_text path;
+    uint32_t root_size;
+    uint32_t from_memory; /* The files that stand in for those on disk come first. */
+};
+
+struct ancestor {
+    const struct ancestor *parent;
+    struct stat status;
+};
+
+static void add(struct gathering *g, oh_file file)
+{
+    if (g->program->files.count == MOST_FILES)
+        oh_report_error(g->report, OH_CODE_LIMIT, (oh_place){0}, "the project passes the limit of %d files",
+                        MOST_FILES);
+    else
+        g->report->out_of_memory |= !OH_ARRAY_PUSH(&g->program->allocator, g->program->files, file);
+}
+
+static void add_from_disk(struct gathering *g)
+{
+    const char *shown = g->path.bytes + g->root_size;
+    for (uint32_t i = 0; i < g->from_memory; i++)
+        if (strcmp(g->program->files.items[i].path, shown) == 0)
+            return;
+    oh_file file;
+    if (oh_file_from_disk(g->path.bytes, shown, g->arena, g->report, &file))
+        add(g, file);
+}
+
+/* Sets the path to its first `size` bytes, and then `name`. */
+static bool go_to(struct gathering *g, uint32_t size, const char *name)
+{
+    g->path.size = size;
+    oh_text_format(&g->path, "/%s", name);
+    g->report->out_of_memory |= g->path.failed;
+    return !g->path.failed;
+}
+
+static bool is_script(const char *name)
+{
+    size_t size = strlen(name);
+    return size > 4 && strcasecmp(name + size - 4, ".lua") == 0;
+}
+
+static void walk(struct gathering *g, const struct ancestor *parent)
+{
+    struct ancestor here = {.parent = parent};
+    uint32_t size = g->path.size;
+    if (stat(g->path.bytes, &here.status) != 0 || !S_ISDIR(here.status.st_mode))
+        return;
+    for (; parent; parent = parent->parent)
+        if (parent->status.st_ino == here.status.st_ino && parent->status.st_dev == here.status.st_dev)
+            return;
+    if (!go_to(g, size, "onhit.lua") || oh_is_file(g->path.bytes))
+        return;
+    g->path.bytes[size] = '\0';
+    DIR *folder = opendir(g->path.bytes);
+    if (!folder) {
+        oh_report_error(g->report, OH_CODE_FILE, (oh_place){g->path.bytes + g->root_size, 0},
+                        "the folder cannot be read: %s", strerror(errno));
+        return;
+    }
+    /* Editors' lock and backup files start with a dot, a hash or a tilde. */
+    for (const struct dirent *entry; g->program->files.count < MOST_FILES && (entry = readdir(folder));) {
+        if (strchr(".#~", entry->d_name[0]) || !go_to(g, size, entry->d_name))
+            continue;
+        if (is_script(entry->d_name) && oh_is_file(g->path.bytes))
+            add_from_disk(g);
+        else
+            walk(g, &here);
+    }
+    closedir(folder);
+}
+
+static void add_project(struct gathering *g, const char *folder)
+{
+    static const char *const loaded[] = {"abilities", "items", "scripts"};
+    g->program->root = oh_arena_string(g->arena, folder);
+    oh_text_format(&g->path, "%s", *folder ? folder : ".");
+    uint32_t size = g->path.size;
+    g->root_size = size + 1;
+    if (!g->program->root || !go_to(g, size, "onhit.lua")) {
+        g->report->out_of_memory = true;
+        return;
+    }
+    if (!oh_is_file(g->path.bytes) && oh_program_find(g->program, "onhit.lua") == OH_NONE) {
+        oh_report_error(g->report, OH_CODE_FILE, (oh_place){0},
+                        "'%s' is not a project: it has no onhit.lua; add one, which may be empty", folder);
+        return;
+    }
+    add_from_disk(g);
+    for (size_t i = 0; i < OH_COUNT(loaded) && go_to(g, size, loaded[i]); i++)
+        walk(g, NULL);
+}
+
+/* The file's path inside the project, or the one that was given if it lies outside. */
+static const char *shown_path(struct gathering *g, const char *path)
+{
+    char *root = g->program->root ? realpath(*g->program->root ? g->program->root : ".", NULL) : NULL;
+    char *full = root ? realpath(path, NULL) : NULL;
+    size_t size = root ? strlen(root) : 0;
+    bool inside = full && strncmp(full, root, size) == 0 && full[size] == '/';
+    const char *shown = oh_arena_string(g->arena, inside ? full + size + 1 : path);
+    free(root);
+    free(full);
+    g->report->out_of_memory |= !shown;
+    return shown;
+}
+
+static void add_scenario_file(struct gathering *g, const char *path)
+{
+    oh_program *program = g->program;
+    const char *shown = shown_path(g, path);
+    if (!shown)
+        return;
+    if (!program->root) {
+        const char *slash = strrchr(path, '/');
+        char *folder = oh_arena_string(g->arena, slash ? path : "");
+        if (folder && slash)
+            folder[slash + 1 - path] = '\0';
+        program->root = program->shown = folder;
+        g->report->out_of_memory |= !folder;
+    }
+    oh_file file;
+    if (oh_program_find(program, shown) == OH_NONE && oh_file_from_disk(path, shown, g->arena, g->report, &file))
+        add(g, file);
+    for (uint32_t i = 0; i < program->files.count; i++)
+        program->files.items[i].has_scenarios = strcmp(program->files.items[i].path, shown) == 0;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    const char *a = ((const oh_file *)left)->path;
+    const char *b = ((const oh_file *)right)->path;
+    int settings = (strcmp(b, "onhit.lua") == 0) - (strcmp(a, "onhit.lua") == 0);
+    return settings ? settings : strcmp(a, b);
+}
+
+void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report)
+{
+    struct gathering g = {program, arena, report, .path.allocator = arena->allocator};
+    program->shown = "";
+    for (uint32_t i = 0; i < def->source_count; i++) {
+        oh_file file;
+        if (oh_file_from_memory(&def->sources[i], arena, report, &file))
+            add(&g, file);
+    }
+    g.from_memory = program->files.count;
+    if (def->folder)
+        add_project(&g, def->folder);
+    for (uint32_t i = 0; i < program->files.count; i++)
+        program->files.items[i].has_scenarios = true;
+    if (def->scenario_file)
+        add_scenario_file(&g, def->scenario_file);
+    oh_text_free(&g.path);
+    if (program->files.count)
+        qsort(program->files.items, program->files.count, sizeof(oh_file), compare_paths);
+    for (uint32_t i = 1; i < program->files.count; i++)
+        if (strcmp(program->files.items[i - 1].path, program->files.items[i].path) == 0)
+            oh_report_error(report, OH_CODE_DUPLICATE, (oh_place){program->files.items[i].path, 0},
+                            "two sources have this path");
+}

@@ -1,0 +1,163 @@
+/* From files to a rule set. */
+#include "lua/script.h"
+#include "lua/vm.h"
+
+static void free_program(oh_program *program)
+{
+    oh_vm_destroy(atomic_load(&program->spare));
+    OH_ARRAY_FREE(&program->allocator, program->files);
+}
+
+static oh_rules *create(const oh_allocator *allocator, oh_report *report)
+{
+    oh_rules *rules = report ? oh_rules_create(allocator) : NULL;
+    oh_program *program = rules ? OH_ARENA_NEW(&rules->arena, oh_program, 1) : NULL;
+    if (!program) {
+        oh_rules_release(rules);
+        if (report)
+            report->out_of_memory = true;
+        return NULL;
+    }
+    program->allocator = *allocator;
+    atomic_init(&program->spare, NULL);
+    rules->program = program;
+    rules->free_program = free_program;
+    return rules;
+}
+
+static bool quotes(const char *text, const char *name, size_t size)
+{
+    for (; (text = strpbrk(text, "\"'")); text++)
+        if (strncmp(text + 1, name, size) == 0 && text[size + 1] && strchr("\"'.", text[size + 1]))
+            return true;
+    return false;
+}
+
+/* A name that a broken file would have defined is not a mistake of its own. */
+static bool follows_from_failure(const oh_vm *vm, const oh_diagnostic *entry)
+{
+    if (strcmp(entry->code, "unknown-name") != 0 && strcmp(entry->code, "unknown-key") != 0)
+        return false;
+    const char *name = strstr(entry->message, " no ");
+    name = name ? strchr(name, '\'') : NULL;
+    for (uint32_t i = 0; name && i < vm->files.count; i++)
+        if (vm->files.items[i].progress == OH_FILE_FAILED && strcmp(vm->files.items[i].file.path, entry->file) != 0 &&
+            quotes(vm->files.items[i].file.text, name + 1, strcspn(name + 1, "'")))
+            return true;
+    return false;
+}
+
+static void compile(oh_rules *rules, const oh_vm *vm, oh_load *load)
+{
+    oh_report *report = load->report;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < load->declarations.count; i++) {
+        oh_declaration declaration = load->declarations.items[i];
+        static const oh_syntax empty = {.kind = OH_SYNTAX_TABLE};
+        bool cut_short = false;
+        for (uint32_t j = 0; !declaration.body && j < vm->files.count; j++)
+            cut_short |=
+                vm->files.items[j].progress == OH_FILE_FAILED && vm->files.items[j].file.path == declaration.place.file;
+        if (!declaration.body && !cut_short)
+            oh_report_error(report, OH_CODE_MISSING_KEY, declaration.place,
+                            "%s \"%s\" needs its table; add { } after the name", oh_form_name(declaration.form),
+                            declaration.name);
+        declaration.body = declaration.body ? declaration.body : &empty;
+        load->declarations.items[count] = declaration;
+        count += !cut_short;
+    }
+    uint32_t earlier = report->entries.count;
+    oh_compile(rules, load->declarations.items, count, &load->arena, report);
+    uint32_t kept = earlier;
+    for (uint32_t i = earlier; i < report->entries.count; i++)
+        if (!follows_from_failure(vm, &report->entries.items[i]))
+            report->entries.items[kept++] = report->entries.items[i];
+    report->entries.count = kept;
+}
+
+static void keep_scenarios(oh_rules *rules, const oh_load *load)
+{
+    rules->scenarios = OH_ARENA_NEW(&rules->arena, oh_scenario_info, load->scenarios.count);
+    for (uint32_t i = 0; rules->scenarios && i < load->scenarios.count; i++) {
+        oh_scenario_info info = load->scenarios.items[i];
+        info.name = oh_arena_string(&rules->arena, info.name);
+        rules->scenarios[rules->scenario_count++] = info;
+        load->report->out_of_memory |= !info.name;
+    }
+    load->report->out_of_memory |= !rules->scenarios;
+}
+
+static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, oh_report **destination)
+{
+    oh_vm *vm = rules && !report->out_of_memory ? oh_vm_create(rules, NULL) : NULL;
+    if (vm) {
+        oh_load load = {.first = rules, .report = report};
+        oh_vm_run_files(vm, &load, OH_NONE);
+        if (!report->out_of_memory)
+            compile(rules, vm, &load);
+        keep_scenarios(rules, &load);
+        oh_load_free(&load);
+        rules->program->function_count = vm->function_count;
+        oh_report_sort(report);
+    } else if (report) {
+        report->out_of_memory = true;
+    }
+    if (vm && vm->function_count)
+        atomic_store(&rules->program->spare, vm);
+    else
+        oh_vm_destroy(vm);
+    oh_status status = oh_report_hand_over(report, destination);
+    *result = status == OH_OK ? rules : NULL;
+    if (status != OH_OK)
+        oh_rules_release(rules);
+    return status;
+}
+
+oh_status oh_script_load(const oh_rules_def *def, oh_rules **result, oh_report **destination)
+{
+    oh_report *report = oh_report_create(&def->allocator);
+    oh_rules *rules = create(&def->allocator, report);
+    if (rules)
+        oh_program_gather(rules->program, def, &rules->arena, report);
+    return finish(rules, report, result, destination);
+}
+
+static void copy_program(oh_rules *rules, const oh_program *base, const oh_source *patch, oh_report *report)
+{
+    oh_program *program = rules->program;
+    program->root = base->root ? oh_arena_string(&rules->arena, base->root) : NULL;
+    program->shown = oh_arena_string(&rules->arena, base->shown);
+    report->out_of_memory |= !program->shown || (base->root && !program->root);
+    uint32_t layer = 0;
+    for (uint32_t i = 0; i <= base->files.count && !report->out_of_memory; i++) {
+        const oh_file *old = i < base->files.count ? &base->files.items[i] : NULL;
+        oh_file file;
+        if (!oh_file_from_memory(old ? &(oh_source){old->path, old->text, old->size} : patch, &rules->arena, report,
+                                 &file))
+            return;
+        layer = old && old->layer > layer ? old->layer : layer;
+        file.layer = old ? old->layer : layer + 1;
+        file.is_module = old && old->is_module;
+        file.has_scenarios = old && old->has_scenarios;
+        report->out_of_memory |= !OH_ARRAY_PUSH(&program->allocator, program->files, file);
+    }
+}
+
+oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
+{
+    oh_report *report = oh_report_create(&base->arena.allocator);
+    oh_rules *rules = create(&base->arena.allocator, report);
+    if (rules)
+        copy_program(rules, base->program, patch, report);
+    return finish(rules, report, result, destination);
+}
+
+uint32_t oh_script_file_count(const oh_rules *rules)
+{
+    return rules->program->files.count;
+}
+
+const char *oh_script_file(const oh_rules *rules, uint32_t index)
+{
+    return index < rules->program->files.count ? rules->program->files.items[index].path : NULL;
+}

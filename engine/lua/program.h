@@ -1,0 +1,36 @@
+/* The files behind a rule set. They are kept, so that any thread can run them again for a VM of its own. */
+#ifndef OH_LUA_PROGRAM_H
+#define OH_LUA_PROGRAM_H
+
+#include "rules/rules.h"
+
+typedef struct oh_file {
+    const char *path; /* As messages show it. */
+    const char *text; /* UTF-8, terminated, with no byte-order mark. */
+    size_t size;
+    const char *code; /* Its bytecode; NULL until compiled, or if it does not compile. */
+    size_t code_size;
+    uint32_t layer;
+    bool is_module;     /* It runs only if required. */
+    bool has_scenarios; /* Its scenarios are the rule set's. */
+} oh_file;
+
+struct oh_program {
+    OH_ARRAY(oh_file) files;
+    const char *root;  /* The folder that `require` reads from; NULL for none. */
+    const char *shown; /* What messages put before a path inside it. */
+    uint32_t function_count;
+    _Atomic(struct oh_vm *) spare;
+    oh_allocator allocator;
+};
+
+/* files.c: each reports its own failures. Text goes in `arena`. */
+bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file);
+bool oh_file_from_disk(const char *path, const char *shown, oh_arena *arena, oh_report *report, oh_file *file);
+bool oh_is_file(const char *path);
+/* Adds what `def` names, with onhit.lua first and the rest in order of path. */
+void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report);
+/* OH_NONE if it has no such file. */
+uint32_t oh_program_find(const oh_program *program, const char *path);
+
+#endif

@@ -1,0 +1,184 @@
+/* Turns the Lua values that a script declared into syntax, with a line for each. */
+#include "core/hash.h"
+#include "lua/vm.h"
+
+void *oh_lua_load_memory(lua_State *lua, size_t size)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    vm->bytes_left -= (double)size;
+    if (vm->bytes_left < 0)
+        oh_lua_fail(lua, OH_CODE_BUDGET, "the definitions ran past their budget of memory (%s)", vm->byte_limit);
+    void *block = oh_arena_zeroed(&vm->load->arena, size);
+    if (!block)
+        oh_lua_out_of_memory(lua);
+    return block;
+}
+
+const char *oh_lua_load_string(lua_State *lua, int index)
+{
+    size_t size;
+    const char *text = lua_tolstring(lua, index, &size);
+    if (strlen(text) != size)
+        oh_lua_fail(lua, OH_CODE_BAD_VALUE, "a name or text cannot hold a zero byte");
+    return memcpy(oh_lua_load_memory(lua, size + 1), text, size);
+}
+
+void oh_lua_seal(lua_State *lua, oh_syntax *syntax)
+{
+    oh_syntax_seal(syntax);
+    if (syntax->depth > OH_DEEPEST_SYNTAX)
+        oh_lua_fail(lua, OH_CODE_LIMIT, "this formula or table is nested past the limit of %d deep", OH_DEEPEST_SYNTAX);
+}
+
+oh_value oh_lua_quote_curve(lua_State *lua, const oh_curve *curve)
+{
+    oh_curve *copy = oh_lua_load_memory(lua, sizeof *copy);
+    size_t size = curve->count * sizeof(oh_curve_key);
+    *copy = (oh_curve){memcpy(oh_lua_load_memory(lua, size), curve->keys, size), curve->count, curve->stepped};
+    return (oh_value){.type = OH_TYPE_CURVE, .curve = copy};
+}
+
+static oh_value quote_constant(lua_State *lua, int index)
+{
+    const oh_curve *curve = oh_lua_userdata(lua, index, OH_LUA_CURVE_META);
+    if (curve)
+        return oh_lua_quote_curve(lua, curve);
+    switch (lua_type(lua, index)) {
+    case LUA_TNUMBER:
+        return oh_number_value(lua_tonumber(lua, index));
+    case LUA_TBOOLEAN:
+        return oh_boolean_value(lua_toboolean(lua, index));
+    case LUA_TSTRING:
+        return oh_text_value(oh_lua_load_string(lua, index));
+    default:
+        return OH_NIL;
+    }
+}
+
+/* Its code, and the plain values that it closes over. */
+static uint64_t function_fingerprint(lua_State *lua, int index)
+{
+    oh_load *load = oh_vm_of(lua)->load;
+    oh_arena_mark mark = oh_arena_here(&load->arena);
+    lua_pushvalue(lua, index);
+    uint64_t fingerprint = oh_lua_proto(lua)->fingerprint;
+    for (int i = 1; lua_getupvalue(lua, index, i); i++, lua_pop(lua, 1)) {
+        oh_syntax constant = {.value = quote_constant(lua, -1)};
+        oh_syntax_seal(&constant);
+        fingerprint = oh_hash_mix(fingerprint, constant.fingerprint);
+    }
+    lua_pop(lua, 1);
+    oh_arena_rewind(&load->arena, mark);
+    return fingerprint;
+}
+
+/* Functions are numbered in the order in which they are first declared, which is the same in every VM. */
+static const oh_syntax *quote_function(lua_State *lua, int index, oh_place place)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_NUMBERS);
+    lua_pushvalue(lua, index);
+    lua_rawget(lua, -2);
+    oh_syntax *syntax = lua_touserdata(lua, -1);
+    if (!syntax) {
+        bool in_lua = !lua_iscfunction(lua, index);
+        syntax = oh_lua_load_memory(lua, sizeof *syntax);
+        *syntax = (oh_syntax){.kind = OH_SYNTAX_FUNCTION,
+                              .id = vm->function_count,
+                              .place = in_lua ? oh_lua_function_place(lua, index) : place,
+                              .fingerprint = in_lua && vm->load->first ? function_fingerprint(lua, index) : 0};
+        lua_pushvalue(lua, index);
+        lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + vm->function_count);
+        vm->function_count++;
+        lua_pushvalue(lua, index);
+        lua_pushlightuserdata(lua, syntax);
+        lua_rawset(lua, -4);
+    }
+    lua_pop(lua, 2);
+    return syntax;
+}
+
+static oh_place place_of(const oh_outline_entry *entry, oh_place otherwise)
+{
+    return entry ? (oh_place){otherwise.file, entry->line} : otherwise;
+}
+
+static void count_entries(lua_State *lua, int table, oh_syntax *syntax)
+{
+    lua_Integer last = 0;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        lua_Integer position = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
+        syntax->entry_count += lua_type(lua, -2) == LUA_TSTRING;
+        syntax->count += position > 0;
+        last = position > last ? position : last;
+        if (lua_type(lua, -2) != LUA_TSTRING && position <= 0)
+            last = LUA_MAXINTEGER;
+    }
+    if (last == syntax->count)
+        return;
+    oh_report_error(oh_vm_of(lua)->load->report, OH_CODE_WRONG_TYPE, syntax->place,
+                    "this table has a nil among its values, or a key that is not a name; remove it, or for numbers as "
+                    "keys write curve { ... }");
+    syntax->count = 0;
+    while (lua_rawgeti(lua, table, syntax->count + 1) != LUA_TNIL)
+        syntax->count++, lua_pop(lua, 1);
+    lua_pop(lua, 1);
+}
+
+static void quote_table(lua_State *lua, int table, oh_syntax *syntax, const oh_outline_table *outline, uint32_t depth)
+{
+    syntax->kind = OH_SYNTAX_TABLE;
+    count_entries(lua, table, syntax);
+    oh_lua_charge(lua, syntax->count + syntax->entry_count);
+    syntax->items = oh_lua_load_memory(lua, syntax->count * sizeof(oh_syntax *));
+    syntax->entries = oh_lua_load_memory(lua, syntax->entry_count * sizeof(oh_entry));
+    const oh_outline_entry *written = oh_outline_next_item(outline, NULL);
+    for (uint32_t i = 0; i < syntax->count; i++) {
+        lua_rawgeti(lua, table, i + 1);
+        syntax->items[i] =
+            oh_lua_quote(lua, -1, place_of(written, syntax->place), written ? written->table : NULL, depth + 1);
+        written = written ? oh_outline_next_item(outline, written) : NULL;
+        lua_pop(lua, 1);
+    }
+    oh_entry *entry = syntax->entries;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING)
+            entry++->key = oh_lua_load_string(lua, -2);
+    oh_entries_sort(syntax->entries, syntax->entry_count);
+    for (entry = syntax->entries; entry < syntax->entries + syntax->entry_count; entry++) {
+        written = syntax->entry_count <= 1000 ? oh_outline_key(outline, entry->key) : NULL;
+        entry->place = place_of(written, syntax->place);
+        lua_pushstring(lua, entry->key);
+        lua_rawget(lua, table);
+        entry->value = oh_lua_quote(lua, -1, entry->place, written ? written->table : NULL, depth + 1);
+        lua_pop(lua, 1);
+    }
+}
+
+const oh_syntax *oh_lua_quote(lua_State *lua, int index, oh_place place, const oh_outline_table *outline,
+                              uint32_t depth)
+{
+    index = lua_absindex(lua, index);
+    luaL_checkstack(lua, 8, NULL);
+    oh_syntax **stand_in = oh_lua_userdata(lua, index, OH_LUA_STAND_IN_META);
+    if (stand_in) {
+        (*stand_in)->used = true;
+        return *stand_in;
+    }
+    if (lua_isfunction(lua, index))
+        return quote_function(lua, index, place);
+    if (depth > OH_DEEPEST_SYNTAX)
+        oh_lua_fail(lua, OH_CODE_LIMIT, "a table holds itself, or is nested past the limit of %d deep",
+                    OH_DEEPEST_SYNTAX);
+    oh_syntax *syntax = oh_lua_load_memory(lua, sizeof *syntax);
+    syntax->place = place;
+    if (lua_istable(lua, index)) {
+        oh_lua_push_contents(lua, index);
+        quote_table(lua, lua_gettop(lua), syntax, outline, depth);
+        lua_pop(lua, 1);
+    } else {
+        syntax->value = quote_constant(lua, index);
+    }
+    oh_lua_seal(lua, syntax);
+    return syntax;
+}

@@ -1,0 +1,242 @@
+/* The part of Lua's standard library that scripts get. What could run long in C is charged to the budget first. */
+#include "lua/vm.h"
+
+#include <lualib.h>
+
+/* Steps of a C loop that cost about one instruction. */
+#define STEPS_PER_INSTRUCTION 32.0
+
+static const char *const withheld[] = {"io",    "os",     "debug",  "load",   "loadfile",  "loadstring",     "dofile",
+                                       "pcall", "xpcall", "rawset", "rawget", "coroutine", "collectgarbage", "package"};
+
+static int call_original(lua_State *lua)
+{
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+void oh_lua_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
+{
+    lua_getfield(lua, -1, name);
+    lua_pushcclosure(lua, wrapper, 1);
+    lua_setfield(lua, -2, name);
+}
+
+static void withhold(lua_State *lua, const char *name)
+{
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, name);
+}
+
+const char *oh_lua_text(lua_State *lua, int index)
+{
+    int type = lua_type(lua, index);
+    if (type == LUA_TNUMBER && isnan(lua_tonumber(lua, index)))
+        return lua_pushstring(lua, "nan");
+    bool plain = type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING;
+    if (!plain && luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL)
+        return lua_pushstring(lua, lua_typename(lua, type));
+    lua_pop(lua, !plain);
+    return luaL_tolstring(lua, index, NULL);
+}
+
+static int to_text(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    oh_lua_text(lua, 1);
+    return 1;
+}
+
+static int print(lua_State *lua)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    int count = lua_gettop(lua);
+    luaL_Buffer line;
+    luaL_buffinit(lua, &line);
+    for (int i = 1; i <= count; i++) {
+        luaL_addstring(&line, i > 1 ? " " : "");
+        oh_lua_text(lua, i);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
+    const char *text = lua_tostring(lua, -1);
+    oh_lua_charge(lua, 100 + (double)lua_rawlen(lua, -1));
+    if (vm->load) {
+        oh_report_note(vm->load->report, OH_CODE_SCRIPT, oh_lua_place(lua, NULL), "%s", text);
+    } else if (vm->scenario) {
+        oh_scenario_print(lua, text);
+    } else if (oh_logs(vm->world, OH_EVENT_PRINT)) {
+        oh_event *event =
+            oh_log_add(vm->world, OH_EVENT_PRINT, vm->world->frame ? vm->world->frame->scope.owner : NULL, NULL);
+        if (event)
+            event->name = oh_log_string(vm->world, text);
+    }
+    return 0;
+}
+
+static int set_metatable(lua_State *lua)
+{
+    static const char *const of_the_collector[] = {"__gc", "__mode"};
+    for (size_t i = 0; lua_istable(lua, 2) && i < OH_COUNT(of_the_collector); i++) {
+        oh_lua_push_contents(lua, 2);
+        lua_pushstring(lua, of_the_collector[i]);
+        if (lua_rawget(lua, -2) != LUA_TNIL)
+            oh_lua_fail(lua, OH_CODE_MISPLACED, "a metatable cannot have %s, since the collector does not replay",
+                        of_the_collector[i]);
+        lua_pop(lua, 2);
+    }
+    /* Lua looks up metamethods raw, and a copy cannot gain one of those later. */
+    if (lua_istable(lua, 2))
+        oh_lua_copy_metatable(lua, 2);
+    return call_original(lua);
+}
+
+static int get_metatable(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    if (luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL)
+        lua_pushnil(lua);
+    return 1;
+}
+
+static int format(lua_State *lua)
+{
+    for (const char *next = luaL_checkstring(lua, 1); (next = strchr(next, '%')); next += *next != '\0') {
+        next += 1 + strspn(next + 1, "-+ #0123456789.");
+        if (*next == 'p')
+            oh_lua_fail(lua, OH_CODE_MISPLACED, "string.format has no %%p, since addresses differ from run to run");
+    }
+    for (int i = 2; i <= lua_gettop(lua); i++) {
+        if (lua_type(lua, i) > LUA_TSTRING || lua_islightuserdata(lua, i)) {
+            oh_lua_text(lua, i);
+            lua_replace(lua, i);
+        }
+    }
+    return call_original(lua);
+}
+
+static int repeat(lua_State *lua)
+{
+    oh_lua_charge(lua, fmax(0, (double)luaL_checkinteger(lua, 2)) / STEPS_PER_INSTRUCTION);
+    return call_original(lua);
+}
+
+static int scan_text(lua_State *lua)
+{
+    oh_lua_charge(lua, (double)(lua_type(lua, 1) == LUA_TSTRING ? lua_rawlen(lua, 1) : 0) / STEPS_PER_INSTRUCTION);
+    return call_original(lua);
+}
+
+/* The most steps that backtracking could take: the ways to share the subject among the pattern's repetitions. */
+static double pattern_steps(const char *pattern, size_t pattern_size, double subject_size)
+{
+    double steps = pattern[0] == '^' ? 1 : subject_size + 1;
+    double repetitions = pattern[0] == '^' ? 0 : 1;
+    for (size_t i = 0; i < pattern_size; i++) {
+        bool scans = pattern[i] == '%' && (pattern[i + 1] == 'b' || (pattern[i + 1] >= '1' && pattern[i + 1] <= '9'));
+        if (scans || pattern[i] == '*' || pattern[i] == '+' || pattern[i] == '-') {
+            repetitions++;
+            steps *= (subject_size + repetitions) / repetitions;
+        }
+        steps *= pattern[i] == '?' ? 2 : 1;
+        i += pattern[i] == '%';
+    }
+    return steps;
+}
+
+static int match_pattern(lua_State *lua)
+{
+    enum { MOST_STEPS = 1000000000 };
+    size_t subject_size;
+    size_t pattern_size;
+    luaL_checklstring(lua, 1, &subject_size);
+    const char *pattern = luaL_checklstring(lua, 2, &pattern_size);
+    bool plain = lua_toboolean(lua, lua_upvalueindex(2)) && lua_toboolean(lua, 4);
+    double steps = plain ? (double)subject_size + 1 : pattern_steps(pattern, pattern_size, (double)subject_size);
+    steps *= 1 + (double)pattern_size / 16;
+    if (steps > MOST_STEPS)
+        oh_lua_fail(lua, OH_CODE_BUDGET,
+                    "this pattern could backtrack past the budget of instructions; use fewer "
+                    "repetitions, or a shorter subject");
+    oh_lua_charge(lua, steps / STEPS_PER_INSTRUCTION);
+    return call_original(lua);
+}
+
+static void open_strings(lua_State *lua)
+{
+    static const char *const with_patterns[] = {"find", "match", "gmatch", "gsub"};
+    static const char *const binary[] = {"dump", "pack", "packsize", "unpack"};
+    luaopen_string(lua);
+    for (size_t i = 0; i < OH_COUNT(with_patterns); i++) {
+        lua_getfield(lua, -1, with_patterns[i]);
+        lua_pushboolean(lua, i == 0);
+        lua_pushcclosure(lua, match_pattern, 2);
+        lua_setfield(lua, -2, with_patterns[i]);
+        withhold(lua, binary[i]);
+    }
+    oh_lua_wrap(lua, "format", format);
+    oh_lua_wrap(lua, "rep", repeat);
+    oh_lua_wrap(lua, "byte", scan_text);
+    lua_setfield(lua, -2, "string");
+    luaopen_utf8(lua);
+    oh_lua_wrap(lua, "len", scan_text);
+    oh_lua_wrap(lua, "offset", scan_text);
+    oh_lua_wrap(lua, "codepoint", scan_text);
+    lua_setfield(lua, -2, "utf8");
+}
+
+static int read_unknown_global(lua_State *lua)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    for (size_t i = 0; i < OH_COUNT(withheld); i++)
+        if (strcmp(name, withheld[i]) == 0)
+            return 0;
+    if (vm->scenario && !vm->load)
+        return 0;
+    oh_suggestion suggestion = oh_suggestion_for(name);
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+        oh_suggestion_offer(&suggestion, lua_tostring(lua, -2));
+    if (!vm->load)
+        oh_lua_fail(lua, OH_CODE_UNKNOWN_NAME,
+                    "there is no global '%.200s'%s\n  a value that a rule must remember goes in its definition's state",
+                    name, oh_suggestion_phrase(&suggestion));
+    /* Loading goes on, so that the file's other mistakes are found too. */
+    oh_lua_charge(lua, 1000);
+    oh_report_error(
+        vm->load->report, OH_CODE_UNKNOWN_NAME, oh_lua_place(lua, NULL), "there is no global '%.200s'%s", name,
+        suggestion.best ? oh_suggestion_phrase(&suggestion) : "; declare it with local, or share it with require");
+    oh_lua_push_stand_in(lua, (oh_syntax){.kind = OH_SYNTAX_MISTAKE, .used = true}, lua_gettop(lua) + 1);
+    return 1;
+}
+
+void oh_open_standard_library(lua_State *lua)
+{
+    static const char *const kept[] = {"assert", "error",    "ipairs",   "rawequal",    "select",
+                                       "type",   "tonumber", "_VERSION", "setmetatable"};
+    static const luaL_Reg own[] = {{"tostring", to_text},
+                                   {"print", print},
+                                   {"getmetatable", get_metatable},
+                                   {"require", oh_lua_require},
+                                   {NULL, NULL}};
+    luaopen_base(lua);
+    for (size_t i = 0; i < OH_COUNT(kept); i++) {
+        lua_getfield(lua, -1, kept[i]);
+        lua_setfield(lua, -3, kept[i]);
+    }
+    lua_pop(lua, 1);
+    oh_lua_wrap(lua, "setmetatable", set_metatable);
+    oh_lua_wrap(lua, "tonumber", scan_text);
+    luaL_setfuncs(lua, own, 0);
+    open_strings(lua);
+    luaopen_math(lua);
+    withhold(lua, "randomseed");
+    lua_setfield(lua, -2, "math");
+
+    /* Each file has globals of its own, which fall back on these. */
+    oh_lua_metatable(lua, "globals", (const luaL_Reg[]){{"__index", read_unknown_global}, {NULL, NULL}});
+    lua_setmetatable(lua, -2);
+    oh_lua_metatable(lua, "globals", (const luaL_Reg[]){{NULL, NULL}});
+    lua_pushvalue(lua, -2);
+    lua_setfield(lua, -2, "__index");
+    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_FILE_META);
+}

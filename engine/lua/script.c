@@ -1,0 +1,117 @@
+/* Gives a world a VM for its rules' functions. A rule set keeps one spare, so short-lived worlds seldom make their own.
+ */
+#include "lua/script.h"
+
+#include "lua/vm.h"
+#include "world/saves.h"
+
+/* *vm stays NULL for rules that have no functions. */
+static bool acquire(const oh_rules *rules, oh_vm **vm)
+{
+    *vm = atomic_exchange(&rules->program->spare, NULL);
+    if (*vm || !rules->program->function_count)
+        return true;
+    oh_load load = {.report = oh_report_create(&rules->arena.allocator)};
+    *vm = load.report ? oh_vm_create(rules, NULL) : NULL;
+    if (*vm)
+        oh_vm_run_files(*vm, &load, OH_NONE);
+    oh_load_free(&load);
+    if (oh_report_hand_over(load.report, NULL) == OH_OK && *vm)
+        return true;
+    oh_vm_destroy(*vm);
+    return false;
+}
+
+static void give_back(oh_vm *vm)
+{
+    if (vm)
+        oh_vm_destroy(atomic_exchange(&vm->rules->program->spare, vm));
+}
+
+static oh_vm *vm_of(const oh_world *world)
+{
+    oh_vm *vm = world->script.vm;
+    /* During a reload, the old rules and then the new may run. */
+    return vm && vm->rules == world->rules ? vm : world->script.next_vm;
+}
+
+static bool call(oh_world *world, uint32_t function, oh_value first, oh_value second, bool *holds)
+{
+    oh_vm *vm = vm_of(world);
+    lua_State *lua = vm->lua;
+    vm->world = world;
+    /* A function that another one set off shares its budget. */
+    if (vm->depth == 0)
+        oh_vm_budget(vm, world->rules->limits.rule_instructions, "rule_instructions", world->rules->limits.rule_bytes,
+                     "rule_bytes");
+    else if (!lua_checkstack(lua, 8))
+        return oh_fail(world, OH_CODE_BUDGET, "it ran past its budget of memory (rule_bytes)");
+    lua_pushcfunction(lua, oh_vm_handle_error);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + function);
+    oh_lua_push_handle(lua, first);
+    oh_lua_push_handle(lua, second);
+    return oh_lua_finish_call(vm, 2, holds);
+}
+
+bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds)
+{
+    bool sound = oh_vm_call(vm, arguments, holds != NULL);
+    if (sound && holds)
+        *holds = lua_toboolean(vm->lua, -1);
+    lua_settop(vm->lua, sound && holds ? -3 : -2);
+    if (OH_LIKELY(sound))
+        return true;
+    oh_fail(vm->world, vm->error.code, "%s", oh_text_string(&vm->error.text));
+    vm->world->fault.place = vm->error.place;
+    if (vm->error.code == OH_CODE_OUT_OF_MEMORY)
+        oh_out_of_memory(vm->world);
+    return false;
+}
+
+static oh_place place(oh_world *world)
+{
+    return oh_lua_place(vm_of(world)->lua, NULL);
+}
+
+oh_world *oh_script_world_create(const oh_rules *rules, const oh_world_def *def)
+{
+    oh_world *world = oh_allocate(&def->allocator, sizeof *world);
+    if (!world)
+        return NULL;
+    oh_world_init(world, rules, def);
+    oh_vm *vm = NULL;
+    bool sound = !world->status && acquire(rules, &vm);
+    world->script = (oh_script){.call = call, .place = place, .vm = sound ? vm : NULL};
+    if (sound)
+        return world;
+    oh_script_world_destroy(world);
+    return NULL;
+}
+
+void oh_script_world_destroy(oh_world *world)
+{
+    oh_allocator allocator = world->allocator;
+    give_back(world->script.vm);
+    oh_world_free(world);
+    oh_free(&allocator, world, sizeof *world);
+}
+
+void oh_script_world_reload(oh_world *world, const oh_rules *rules, oh_report *report)
+{
+    oh_vm *vm;
+    if (rules == world->rules) {
+        oh_world_swap_rules(world, rules, report);
+    } else if (acquire(rules, &vm)) {
+        oh_rules *old = oh_rules_share(world->rules);
+        world->script.next_vm = vm;
+        oh_world_swap_rules(world, rules, report);
+        world->script.next_vm = NULL;
+        bool swapped = world->rules == rules;
+        give_back(swapped ? world->script.vm : vm);
+        if (swapped)
+            world->script.vm = vm;
+        oh_rules_release(old);
+    } else {
+        report->out_of_memory = true;
+    }
+}

@@ -1,0 +1,23 @@
+/* What the rest of the engine asks of the Lua layer. No Lua shows through it. */
+#ifndef OH_LUA_SCRIPT_H
+#define OH_LUA_SCRIPT_H
+
+#include "world/world.h"
+
+/* loader.c */
+oh_status oh_script_load(const oh_rules_def *def, oh_rules **rules, oh_report **report);
+oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **rules, oh_report **report);
+uint32_t oh_script_file_count(const oh_rules *rules);
+const char *oh_script_file(const oh_rules *rules, uint32_t index);
+
+/* script.c */
+/* NULL when memory ran out. */
+oh_world *oh_script_world_create(const oh_rules *rules, const oh_world_def *def);
+void oh_script_world_destroy(oh_world *world);
+/* Swaps the rules, and the VM with them. */
+void oh_script_world_reload(oh_world *world, const oh_rules *rules, oh_report *report);
+
+/* scenarios.c */
+oh_status oh_script_run_scenario(const oh_rules *rules, uint32_t index, const oh_scenario_def *def, oh_report **report);
+
+#endif

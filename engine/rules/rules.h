@@ -1,0 +1,203 @@
+/* The rule set: every declaration and definition of a project. It never changes once loaded. */
+#ifndef OH_RULES_RULES_H
+#define OH_RULES_RULES_H
+
+#include "rules/definition.h"
+
+#include <stdatomic.h>
+
+/* Everything that one name stands for. Each index is valid when `meanings` has its bit. */
+struct oh_symbol {
+    const char *name;
+    uint32_t meanings;
+    uint32_t tag, attribute, trigger;
+    const oh_def *definition; /* An effect, item, ability, zone or projectile. */
+    const oh_def *unit;       /* A unit or an encounter. */
+    const oh_bucket *bucket;
+    const oh_slot_def *slot;
+    uint8_t words[OH_SHAPE_COUNT]; /* For each shape, 1 + the word with this name, or 0. */
+    uint64_t hash;
+};
+
+/* Tags are numbered parent first, so a tag's descendants are those from it up to `end`. */
+typedef struct oh_tag_def {
+    uint64_t id;
+    const char *name;
+    uint32_t parent; /* Or OH_NONE. */
+    uint32_t end;
+} oh_tag_def;
+
+/* A pool takes two attributes: itself and, next, its hidden maximum. */
+typedef struct oh_attribute_def {
+    uint64_t id;
+    enum { OH_ROLE_PLAIN, OH_ROLE_POOL, OH_ROLE_MAXIMUM } role;
+    enum { OH_FIT_CLAMP, OH_FIT_RATIO, OH_FIT_SHIFT } on_max_change;
+    uint32_t fitted_cell; /* A pool's maximum when last fitted. A "ratio" pool's fraction is in the cell after. */
+    const oh_node *base, *min, *max; /* A pool's base is its start. */
+    const char *name;
+    oh_place place;
+} oh_attribute_def;
+
+typedef struct oh_trigger_def {
+    const char *name;
+    oh_shape shape;
+    oh_audience audience;
+    const char *meaning;
+    oh_layout fields;
+    uint64_t id;
+} oh_trigger_def;
+
+/* Key, default and meaning of each limit that onhit.lua can set. */
+#define OH_LIMITS(X)                                                                                                   \
+    X(chain_depth, 64, "Rules in one chain.")                                                                          \
+    X(messages, 100000, "Messages from one cause, beyond a container's own hits.")                                     \
+    X(rule_instructions, 1000000, "Lua instructions in one run of a rule.")                                            \
+    X(rule_bytes, 16 << 20, "Bytes that one run of a rule allocates.")                                                 \
+    X(load_instructions, 50000000, "Lua instructions in loading the project.")                                         \
+    X(load_bytes, 256 << 20, "Bytes that loading the project allocates.")                                              \
+    X(scenario_instructions, 200000000, "Lua instructions in one scenario, its rules apart.")                          \
+    X(scenario_bytes, 512 << 20, "Bytes that one scenario holds at once.")                                             \
+    X(units, 1000000, "Units in a world.")                                                                             \
+    X(instances, 4000000, "Instances and waiting messages in a world.")                                                \
+    X(events, 1000000, "Events that wait for the host to take them.")
+
+typedef struct oh_limits {
+#define X(key, standard, meaning) double key;
+    OH_LIMITS(X)
+#undef X
+} oh_limits;
+
+/* One named declaration, for telling what a reload changed. */
+typedef struct oh_summary {
+    uint32_t form;
+    const char *name;
+    uint64_t fingerprint;
+    oh_place place;
+} oh_summary;
+
+/* What the Lua layer keeps with a rule set: sources, bytecode and a spare VM. */
+typedef struct oh_program oh_program;
+
+struct oh_rules {
+    oh_tag_def *tags;
+    oh_attribute_def *attributes;
+    uint32_t tag_count, attribute_count;
+    uint32_t cell_count; /* Doubles in each unit. Its tag bits follow them. */
+    uint32_t tag_words;
+    uint64_t heard; /* The triggers that any definition listens for on its owner. */
+    oh_limits limits;
+    const oh_id_list *pools, *everyones_items;
+
+    oh_def *defs; /* Sorted by name. */
+    uint32_t def_count;
+    oh_def hidden[OH_KIND_END - OH_KIND_COUNT];
+    oh_def blank_kind; /* For a despawned unit whose kind a reload deleted. */
+    oh_trigger_def *triggers;
+    oh_slot_def *slots;
+    oh_bucket *buckets;
+    uint32_t trigger_count, slot_count, bucket_count;
+    oh_layout hit_fields;
+    const oh_rule **by_identity; /* Every rule, sorted by identity. */
+    uint32_t rule_count;
+
+    oh_symbol **symbols; /* Open addressing on the name's hash. */
+    uint32_t symbol_count, symbol_capacity;
+
+    const char *name;
+    oh_summary *summaries;
+    uint32_t summary_count;
+    oh_scenario_info *scenarios;
+    uint32_t scenario_count;
+    oh_program *program;
+    void (*free_program)(oh_program *program);
+    atomic_uint shares;
+    oh_arena arena;
+};
+
+/* An empty rule set that knows the built-in words. NULL when memory ran out. */
+oh_rules *oh_rules_create(const oh_allocator *allocator);
+oh_rules *oh_rules_share(const oh_rules *rules);
+oh_limits oh_default_limits(void);
+/* Works out everything that follows from the declarations. Reports cycles. */
+void oh_rules_link(oh_rules *rules, oh_report *report);
+
+/* Notes each declaration that is new, changed or deleted. */
+void oh_rules_compare(const oh_rules *before, const oh_rules *after, oh_report *report);
+int oh_summary_order(const void *left, const void *right);
+
+/* For the loader only. NULL when memory ran out. */
+oh_symbol *oh_rules_intern(oh_rules *rules, const char *name);
+const oh_symbol *oh_rules_symbol(const oh_rules *rules, const char *name);
+/* NULL unless the name has one of the meanings. */
+const oh_symbol *oh_rules_find(const oh_rules *rules, const char *name, uint32_t meanings);
+/* Appends why oh_rules_find() found nothing, with a suggestion. */
+void oh_rules_explain_unknown(const oh_rules *rules, const char *name, uint32_t meanings, oh_text *out);
+/* Appends why a shape has no such word, with a suggestion. `fields` are its declared ones, or NULL. */
+void oh_rules_explain_no_word(const oh_rules *rules, oh_shape shape, const oh_layout *fields, const char *name,
+                              oh_text *out);
+/* Appends why a word or an option does not work in this event, and where it does. */
+void oh_rules_explain_misplaced(const oh_rules *rules, const char *name, uint64_t allowed, uint32_t trigger,
+                                oh_text *out);
+/* Appends that a verb's table of options has no such key, with a suggestion. */
+void oh_options_explain_unknown(const oh_word *word, const oh_param *table, const char *key, oh_text *out);
+const oh_rule *oh_rules_rule(const oh_rules *rules, uint64_t identity);
+
+/* A public id is a hash of the name and its meaning, with the index in this rule set in the low bits. */
+enum { OH_ID_INDEX_BITS = 20, OH_MOST_NAMES = (1 << 16) - 1, OH_LONGEST_NAME = 200, OH_MOST_POOLS = 64 };
+uint64_t oh_rules_id(const oh_symbol *symbol, uint32_t meaning, uint32_t index);
+/* Finds the name behind an id from any rule set, if it has one of the meanings here. */
+const oh_symbol *oh_rules_find_id(const oh_rules *rules, uint64_t id, uint32_t meanings);
+
+OH_INLINE const oh_word *oh_symbol_word(const oh_symbol *symbol, oh_shape shape)
+{
+    return symbol && symbol->words[shape] ? &oh_words[symbol->words[shape] - 1] : NULL;
+}
+
+/* A group has words of its own, and every action of its members. */
+OH_INLINE const oh_word *oh_symbol_group_word(const oh_symbol *symbol, oh_type member)
+{
+    const oh_word *word = oh_symbol_word(symbol, member == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE);
+    return word && word->flags & OH_WORD_ACTS ? word : oh_symbol_word(symbol, OH_SHAPE_GROUP);
+}
+
+OH_INLINE oh_word_id oh_word_index(const oh_word *word)
+{
+    return (oh_word_id)(word - oh_words);
+}
+
+OH_INLINE bool oh_tag_within(const oh_rules *rules, uint32_t tag, uint32_t ancestor)
+{
+    return tag >= ancestor && tag < rules->tags[ancestor].end;
+}
+
+/* Whether any of `tags`, which may be NULL, is `ancestor` or descends from it. */
+OH_INLINE bool oh_tags_have(const oh_rules *rules, const oh_id_list *tags, uint32_t ancestor)
+{
+    for (uint32_t i = 0; tags && i < tags->count; i++)
+        if (oh_tag_within(rules, tags->ids[i], ancestor))
+            return true;
+    return false;
+}
+
+bool oh_tags_have_any(const oh_rules *rules, const oh_id_list *tags, const oh_id_list *ancestors);
+
+/* OH_NONE if there is no such field. */
+uint32_t oh_layout_find(const oh_layout *layout, const char *name);
+/* Appends "has no field ...", with a suggestion. */
+void oh_layout_explain_unknown(const oh_layout *layout, const char *name, oh_text *out);
+
+/* A pool's place among the pools. */
+OH_INLINE uint32_t oh_pool_number(const oh_rules *rules, uint32_t attribute)
+{
+    uint32_t place = 0;
+    while (rules->pools->ids[place] != attribute)
+        place++;
+    return place;
+}
+
+OH_INLINE const oh_def *oh_rules_hidden(const oh_rules *rules, uint32_t kind)
+{
+    return &rules->hidden[kind - OH_KIND_COUNT];
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* Moving time on: what each instance has to do next, and doing it. */
+#include "world/abilities.h"
+#include "world/space.h"
+
+OH_INLINE void consider(oh_due *due, oh_time time, oh_timer_kind kind)
+{
+    if (time < due->time || (time == due->time && kind < due->kind))
+        *due = (oh_due){time, kind};
+}
+
+static void consider_parts(const oh_world *world, const oh_instance_data *instance, oh_due *due)
+{
+    const oh_def *def = instance->def;
+    if (oh_steps_waiting(world, instance)) {
+        consider(due, oh_steps_of(world, instance)->deadline, OH_TIMER_WAIT);
+        consider(due, oh_steps_of(world, instance)->next_sweep, OH_TIMER_SWEEP);
+    }
+    if (def->ai.every && instance->rare && (def->kind != OH_KIND_ABILITY || oh_is_casting(instance)))
+        consider(due, oh_rare_of(world, instance)->next_thought, OH_TIMER_THINK);
+    if (def->kind == OH_KIND_ABILITY) {
+        const oh_ability_part *part = oh_ability_of(world, instance);
+        consider(due, oh_clock_due(&part->clock), OH_TIMER_RECHARGE);
+        consider(due, oh_is_casting(instance) ? part->release : OH_FOREVER, OH_TIMER_RELEASE);
+    } else if (def->kind == OH_KIND_PROJECTILE) {
+        consider(due, oh_next_motion_step(oh_zone_of(world, instance)->moved), OH_TIMER_SWEEP);
+    } else if (def->kind == OH_KIND_MOTION) {
+        const oh_motion_part *part = OH_PART(world, instance, oh_motion_part);
+        consider(due, oh_next_motion_step(part->moved), OH_TIMER_MOVE);
+        consider(due, part->push_end ? part->push_end : OH_FOREVER, OH_TIMER_MOVE);
+    } else if (def->kind == OH_KIND_PENDING) {
+        due->kind = OH_TIMER_WAIT;
+    }
+}
+
+OH_INLINE oh_due next_due(const oh_world *world, const oh_instance_data *instance)
+{
+    oh_due due = {instance->expires, OH_TIMER_EXPIRE};
+    if (instance->flags & OH_INSTANCE_TICKING)
+        consider(&due, instance->next_tick, OH_TIMER_TICK);
+    if (instance->part | instance->steps | instance->rare)
+        consider_parts(world, instance, &due);
+    return due;
+}
+
+void oh_timer_update(oh_world *world, oh_instance_data *instance)
+{
+    if (!oh_is_removed(instance))
+        oh_timer_set(world, instance, next_due(world, instance));
+}
+
+/* The hits of one container all join the queue before any lands. */
+static void release_container(oh_world *world, oh_instance_data *pending)
+{
+    oh_due due;
+    do {
+        oh_pending_release(world, pending);
+        pending = oh_timers_first(world, oh_now(world), &due);
+    } while (pending && pending->def->kind == OH_KIND_PENDING && OH_PART(world, pending, oh_pending_part)->follows &&
+             !world->status);
+}
+
+static void expire(oh_world *world, oh_instance_data *instance)
+{
+    if (instance->def->kind == OH_KIND_PROJECTILE) {
+        oh_projectile_fly(world, instance);
+        if (oh_is_removed(instance) || instance->expires > oh_now(world))
+            return;
+    }
+    oh_duration_expire(world, instance);
+}
+
+static void fire(oh_world *world, oh_instance_data *instance, oh_timer_kind kind)
+{
+    bool keeps_chain =
+        oh_def_is_placed(instance->def) || (kind == OH_TIMER_EXPIRE && instance->flags & OH_INSTANCE_EXPIRES_AT_ONCE);
+    if (instance->rare && keeps_chain && kind != OH_TIMER_SWEEP)
+        world->chain = oh_chain_kept(world, instance);
+    switch (kind) {
+    case OH_TIMER_MOVE:
+        oh_motion_fire(world, instance);
+        break;
+    case OH_TIMER_SWEEP:
+        if (instance->def->kind == OH_KIND_PROJECTILE)
+            oh_projectile_fly(world, instance);
+        else
+            oh_strike_sweep(world, instance, oh_steps_waiting(world, instance));
+        break;
+    case OH_TIMER_RECHARGE:
+        oh_clock_fire(world, instance);
+        break;
+    case OH_TIMER_TICK:
+        oh_ticks_fire(world, instance);
+        break;
+    case OH_TIMER_WAIT:
+        if (instance->def->kind == OH_KIND_PENDING)
+            release_container(world, instance);
+        else
+            oh_steps_wake(world, instance, NULL, true);
+        break;
+    case OH_TIMER_EXPIRE:
+        expire(world, instance);
+        break;
+    case OH_TIMER_RELEASE:
+        oh_ai_let_go(world, instance);
+        break;
+    default:
+        oh_ai_think(world, instance);
+    }
+}
+
+static OH_COLD void stop_runaway(oh_world *world, const oh_instance_data *instance, bool *reported)
+{
+    world->dropping = true;
+    if (*reported)
+        return;
+    *reported = true;
+    oh_fail(world, OH_CODE_LIMIT,
+            "timers that keep falling due at one instant passed the limit of %s (messages), so "
+            "what they send was dropped; give the wait, delay or duration a length",
+            OH_NUMBER(world->rules->limits.messages));
+    const oh_def *def = instance->def->kind < OH_KIND_COUNT ? instance->def : instance->via;
+    oh_log_fault(world, def, NULL, def ? def->place : (oh_place){0});
+}
+
+void oh_world_run_until(oh_world *world, oh_time until)
+{
+    struct oh_counters *is = &world->state.is;
+    double allowance = -1;
+    bool reported = false;
+    oh_due set;
+    for (oh_instance_data *instance; !world->status && (instance = oh_timers_first(world, until, &set));) {
+        oh_timer_clear(world, instance);
+        oh_due due = next_due(world, instance);
+        if (due.time > set.time || (due.time == set.time && due.kind > set.kind)) {
+            oh_timer_set(world, instance, due);
+            continue;
+        }
+        if (set.time > is->now || allowance < 0) {
+            is->now = set.time > is->now ? set.time : is->now;
+            world->instant_timers = 0;
+            allowance = world->rules->limits.messages + 4.0 * is->instance_count;
+            reported = false;
+        }
+        if (OH_UNLIKELY(world->instant_timers > allowance))
+            stop_runaway(world, instance, &reported);
+        world->timers_fired++;
+        fire(world, instance, due.kind);
+        oh_timer_update(world, instance);
+        oh_world_finish(world);
+        if (OH_UNLIKELY(world->log.flush) && world->log.events.count && !world->log.taken)
+            world->log.flush(world->log.user);
+    }
+    is->now = until;
+}

@@ -1,0 +1,311 @@
+/* An attribute's value, always computed afresh from its base and its modifiers. */
+#include "world/formulas.h"
+
+void oh_unit_report_once(oh_world *world, oh_unit_data *unit, oh_place place)
+{
+    if (unit->flags & OH_UNIT_FAULTED || world->loading)
+        return;
+    unit->flags |= OH_UNIT_FAULTED;
+    oh_log_fault(world, unit->kind, NULL, place);
+}
+
+static double unit_formula(oh_world *world, oh_unit_data *unit, const oh_node *node, uint32_t attribute,
+                           double otherwise)
+{
+    oh_scope scope = {.owner = unit};
+    double value = oh_evaluate_within(world, &scope, node, world->rules->attributes[attribute].name, OH_RANGE_FINITE);
+    if (OH_LIKELY(scope.health == OH_SOUND))
+        return value;
+    oh_scope_sound(world, &scope, node);
+    oh_unit_report_once(world, unit, node->place);
+    return otherwise;
+}
+
+OH_INLINE double defined_base(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    const oh_node *node = unit->kind->unit.bases[attribute];
+    return node->op == OH_OP_CONSTANT ? node->constant.number : unit_formula(world, unit, node, attribute, 0);
+}
+
+OH_INLINE oh_adjustment *adjustment_of(const oh_world *world, const oh_unit_data *unit, uint32_t attribute)
+{
+    for (uint32_t i = 0; i < unit->adjustments.count; i++) {
+        oh_adjustment *adjustment = &OH_VEC_ITEMS(world, unit->adjustments, oh_adjustment)[i];
+        if (adjustment->attribute == attribute)
+            return adjustment;
+    }
+    return NULL;
+}
+
+OH_INLINE double base_of(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    const oh_adjustment *adjustment = adjustment_of(world, unit, attribute);
+    if (adjustment && adjustment->replaces)
+        return adjustment->value;
+    double defined = defined_base(world, unit, attribute);
+    return adjustment ? adjustment->value + (defined - adjustment->anchor) : defined;
+}
+
+double oh_attribute_base(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    bool frozen = !oh_exists(unit) && !adjustment_of(world, unit, attribute);
+    if (world->rules->attributes[attribute].role == OH_ROLE_POOL || frozen)
+        return unit->cells[attribute];
+    return base_of(world, unit, attribute);
+}
+
+OH_INLINE double bounded(oh_world *world, oh_unit_data *unit, uint32_t attribute, double value)
+{
+    const oh_attribute_def *def = &world->rules->attributes[attribute];
+    if (def->min)
+        value = oh_operate(OH_OP_MAX, value, unit_formula(world, unit, def->min, attribute, value));
+    if (def->max)
+        value = oh_operate(OH_OP_MIN, value, unit_formula(world, unit, def->max, attribute, value));
+    return value;
+}
+
+struct sums {
+    double base, add, increase, divisor, multiply, add_final;
+    const oh_applied *override;
+    double override_value;
+    oh_tally *tallies;
+};
+
+static bool outranks(const oh_world *world, const oh_applied *a, const oh_applied *b)
+{
+    if (a->modifier->priority != b->modifier->priority)
+        return a->modifier->priority > b->modifier->priority;
+    return oh_rare_of(world, oh_instance_of(world, a->instance))->applied >=
+           oh_rare_of(world, oh_instance_of(world, b->instance))->applied;
+}
+
+OH_INLINE void operate(const oh_world *world, struct sums *sums, const oh_applied *applied, double value)
+{
+    switch (applied->modifier->operation) {
+    case OH_TERM_ADD:
+        sums->add += value;
+        break;
+    case OH_TERM_INCREASE:
+        sums->increase += value;
+        break;
+    case OH_TERM_DIVISOR:
+        sums->divisor += value;
+        break;
+    case OH_TERM_MULTIPLY:
+        sums->multiply *= value;
+        break;
+    case OH_TERM_ADD_FINAL:
+        sums->add_final += value;
+        break;
+    default:
+        if (!sums->override || outranks(world, applied, sums->override)) {
+            sums->override = applied;
+            sums->override_value = value;
+        }
+    }
+}
+
+OH_INLINE void take(oh_world *world, struct sums *sums, const oh_applied *applied)
+{
+    const oh_modifier *modifier = applied->modifier;
+    if (OH_UNLIKELY(modifier->bucket))
+        oh_tally_add(world, &world->scratch, &sums->tallies, modifier->bucket, modifier->operation, applied->value,
+                     applied);
+    else
+        operate(world, sums, applied, applied->value);
+}
+
+OH_INLINE struct sums with_buckets(const oh_world *world, struct sums sums)
+{
+    for (const oh_tally *tally = sums.tallies; tally; tally = tally->next)
+        operate(world, &sums, tally->winner, tally->value);
+    return sums;
+}
+
+OH_INLINE double result(const oh_world *world, const struct sums *open)
+{
+    struct sums sums = with_buckets(world, *open);
+    if (sums.override)
+        return sums.override_value;
+    double value = (sums.base + sums.add) * (sums.increase > -1 ? 1 + sums.increase : 0);
+    if (sums.divisor != 0)
+        value /= 1 + sums.divisor;
+    return value * sums.multiply + sums.add_final;
+}
+
+OH_INLINE struct sums add_up(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    struct sums sums = {.base = base_of(world, unit, attribute), .multiply = 1};
+    const oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    uint32_t count = unit->modifiers.count;
+    for (uint32_t i = oh_modifiers_place(applied, count, attribute, 0); i < count && applied[i].attribute == attribute;
+         i++)
+        if (!applied[i].off)
+            take(world, &sums, &applied[i]);
+    return sums;
+}
+
+static double compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    struct sums sums = add_up(world, unit, attribute);
+    double value = result(world, &sums);
+    if (OH_UNLIKELY(!isfinite(value))) {
+        const oh_attribute_def *def = &world->rules->attributes[attribute];
+        oh_fail(world, OH_CODE_BAD_VALUE, "the modifiers of '%s' make it %s, so none of them counts", def->name,
+                OH_NUMBER(value));
+        oh_unit_report_once(world, unit, def->place);
+        value = isfinite(sums.base) ? sums.base : 0;
+    }
+    return bounded(world, unit, attribute, value);
+}
+
+void oh_attribute_compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    unit->cells[attribute] = compute(world, unit, attribute);
+}
+
+static void announce(oh_world *world, oh_unit_data *unit, uint32_t attribute, double old)
+{
+    if (world->rules->attributes[attribute].role == OH_ROLE_MAXIMUM) {
+        oh_pools_need_fitting(world, unit);
+        return;
+    }
+    oh_touch(world, unit, OH_TOPIC_ATTRIBUTE(attribute));
+    if (!(world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED)) || world->loading)
+        return;
+    for (uint32_t i = world->changes.count; unit->flags & OH_UNIT_CHANGED && i-- > 0;)
+        if (world->changes.items[i].unit == unit && world->changes.items[i].attribute == attribute)
+            return;
+    if (OH_WORLD_PUSH(world, world->changes, (oh_change){unit, attribute, old}))
+        unit->flags |= OH_UNIT_CHANGED;
+}
+
+void oh_attribute_changed(oh_world *world, oh_unit_data *unit, uint32_t attribute, double old)
+{
+    announce(world, unit, attribute, old);
+    const oh_id_list *dependents = unit->kind->unit.dependents[attribute];
+    for (uint32_t i = 0; dependents && i < dependents->count; i++) {
+        uint32_t dependent = dependents->ids[i];
+        double before = unit->cells[dependent];
+        oh_attribute_compute(world, unit, dependent);
+        if (unit->cells[dependent] != before)
+            announce(world, unit, dependent, before);
+    }
+}
+
+void oh_attribute_refresh(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    if (!oh_exists(unit))
+        return;
+    double old = unit->cells[attribute];
+    oh_attribute_compute(world, unit, attribute);
+    bool noticed = (unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(attribute) ||
+                   world->rules->attributes[attribute].role == OH_ROLE_MAXIMUM;
+    if (noticed && unit->cells[attribute] != old)
+        oh_attribute_changed(world, unit, attribute, old);
+}
+
+oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t attribute)
+{
+    const oh_adjustment *adjustments = oh_vec_items(world, unit->adjustments);
+    uint32_t place = 0;
+    while (place < unit->adjustments.count && adjustments[place].attribute < attribute)
+        place++;
+    if (place < unit->adjustments.count && adjustments[place].attribute == attribute)
+        return &OH_VEC_ITEMS(world, unit->adjustments, oh_adjustment)[place];
+    oh_adjustment *adjustment = OH_VEC_INSERT(world, &unit->adjustments, oh_adjustment, place);
+    if (adjustment)
+        *adjustment = (oh_adjustment){.attribute = attribute};
+    return adjustment;
+}
+
+bool oh_attribute_set(oh_world *world, oh_unit_data *unit, uint32_t attribute, double value)
+{
+    if (!isfinite(value))
+        return oh_fail_range(world, world->rules->attributes[attribute].name, OH_RANGE_FINITE, value);
+    if (!oh_exists(unit))
+        return true;
+    if (world->rules->attributes[attribute].role == OH_ROLE_POOL) {
+        oh_pool_set(world, unit, attribute, value);
+        return true;
+    }
+    value = bounded(world, unit, attribute, value);
+    oh_adjustment *adjustment = oh_adjustment_edit(world, unit, attribute);
+    if (!adjustment)
+        return false;
+    adjustment->value = value;
+    adjustment->anchor = adjustment->replaces ? 0 : defined_base(world, unit, attribute);
+    double old = unit->cells[attribute];
+    oh_attribute_compute(world, unit, attribute);
+    /* Even with the same value, since a formula may follow the base. */
+    oh_attribute_changed(world, unit, attribute, old);
+    return true;
+}
+
+bool oh_attribute_change(oh_world *world, oh_unit_data *unit, uint32_t attribute, double delta)
+{
+    return oh_attribute_set(world, unit, attribute, oh_attribute_base(world, unit, attribute) + delta);
+}
+
+static oh_term term_at(oh_term_kind kind, double value, double total, const char *origin, oh_place place)
+{
+    return (oh_term){.kind = (int32_t)kind,
+                     .value = value,
+                     .total = total,
+                     .origin = origin,
+                     .stage = "",
+                     .subject = "",
+                     .file = place.file ? place.file : "",
+                     .line = place.line};
+}
+
+static oh_term modifier_term(oh_world *world, const struct sums *whole, const oh_applied *applied, struct sums *running)
+{
+    const oh_modifier *modifier = applied->modifier;
+    oh_term_state state =
+        applied->off ? OH_TERM_OFF : oh_tally_state(whole->tallies, modifier->bucket, modifier->operation, applied);
+    if (state == OH_TERM_COUNTED && modifier->operation == OH_TERM_OVERRIDE &&
+        with_buckets(world, *whole).override != applied && !(modifier->bucket && modifier->bucket->keep == OH_KEEP_SUM))
+        state = OH_TERM_LOST;
+    if (state <= OH_TERM_SUMMED)
+        take(world, running, applied);
+    oh_term term =
+        term_at(modifier->operation, applied->value, result(world, running), modifier->def->name, modifier->place);
+    term.state = (int32_t)state;
+    term.subject = modifier->bucket ? modifier->bucket->name : "";
+    return term;
+}
+
+oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_t attribute, oh_arena *arena)
+{
+    const oh_attribute_def *def = &world->rules->attributes[attribute];
+    const oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    uint32_t first = oh_modifiers_place(applied, unit->modifiers.count, attribute, 0);
+    uint32_t end = oh_modifiers_place(applied, unit->modifiers.count, attribute + 1, 0);
+    oh_explanation explanation = {.value = unit->cells[attribute]};
+    oh_term *terms = oh_take(world, arena, (end - first + 2) * sizeof *terms);
+    if (!terms)
+        return explanation;
+    explanation.terms = terms;
+    if (def->role == OH_ROLE_POOL || !oh_exists(unit)) {
+        terms[explanation.term_count++] =
+            term_at(OH_TERM_BASE, explanation.value, explanation.value, def->name, def->place);
+        return explanation;
+    }
+    struct sums whole = add_up(world, unit, attribute);
+    struct sums running = {.base = whole.base, .multiply = 1};
+    const oh_node *base = unit->kind->unit.bases[attribute];
+    *terms = term_at(OH_TERM_BASE, whole.base, whole.base, base == def->base ? def->name : unit->kind->name,
+                     base->place.file ? base->place : def->place);
+    const oh_adjustment *adjustment = adjustment_of(world, unit, attribute);
+    if (adjustment)
+        terms->stage = adjustment->replaces ? "as spawned" : "as changed";
+    for (oh_term_kind operation = OH_TERM_ADD; operation <= OH_TERM_OVERRIDE; operation++)
+        for (uint32_t i = first; i < end; i++)
+            if (applied[i].modifier->operation == operation)
+                *++terms = modifier_term(world, &whole, &applied[i], &running);
+    if (result(world, &whole) != explanation.value)
+        *++terms = term_at(OH_TERM_BOUND, explanation.value, explanation.value, def->name, def->place);
+    explanation.term_count = (uint32_t)(terms + 1 - explanation.terms);
+    return explanation;
+}

@@ -1,0 +1,55 @@
+#include "world/messages.h"
+#include "world/stats.h"
+
+oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request)
+{
+    oh_message *heal = oh_post(world, OH_RECEIVE_HEAL, unit, sizeof *heal);
+    if (heal) {
+        heal->source = request->source;
+        heal->def = request->via;
+        heal->tags = request->tags;
+        heal->amount = amount;
+        heal->subject = request->pool == OH_NONE ? unit->kind->unit.last_pool : request->pool;
+    }
+    return heal;
+}
+
+static void complete_entry(oh_world *world, int32_t entry, const oh_message *heal)
+{
+    oh_event *event = &world->log.events.items[entry];
+    event->amount = heal->amount;
+    event->dealt = heal->dealt;
+    event->flags = heal->flags & OH_PUBLIC_FLAGS;
+    oh_log_tags(world, event, heal->tags);
+    if (heal->subject != OH_NONE) {
+        event->name = world->rules->attributes[heal->subject].name;
+        event->left = heal->target->cells[heal->subject];
+    }
+}
+
+void oh_heal_deliver(oh_world *world, oh_message *heal)
+{
+    oh_unit_data *unit = heal->target;
+    if (!oh_is_alive(unit))
+        return;
+    oh_event *event = oh_logs(world, OH_EVENT_HEAL) ? oh_log_add(world, OH_EVENT_HEAL, unit, heal->source) : NULL;
+    if (event)
+        world->cause = heal->cause = oh_log_index(world, event);
+    oh_stage(world, OH_RECEIVE_HEAL, unit, heal);
+    if (!oh_is_alive(unit))
+        heal->flags |= OH_FLAG_CANCELLED;
+    bool lands = !(heal->flags & OH_FLAG_CANCELLED);
+    if (lands && heal->subject != OH_NONE) {
+        double before = unit->cells[heal->subject];
+        double room = unit->cells[heal->subject + 1] - before;
+        heal->dealt = oh_clamp(room, 0, heal->amount);
+        if (heal->dealt > 0)
+            oh_pool_store(world, unit, heal->subject,
+                          heal->amount < room ? before + heal->amount : unit->cells[heal->subject + 1]);
+        oh_settle(world);
+    }
+    if (event)
+        complete_entry(world, heal->cause, heal);
+    if (lands)
+        oh_stage(world, OH_ON_HEALED, unit, heal);
+}

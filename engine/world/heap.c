@@ -1,0 +1,146 @@
+/* Blocks of any size inside the state, in powers of two, and the vectors built on them. */
+#include "world/world.h"
+
+#include <stdlib.h>
+
+static uint32_t size_class(size_t size)
+{
+    uint32_t size_class = 0;
+    while ((size_t)OH_HEAP_UNIT << size_class < size)
+        size_class++;
+    return size_class;
+}
+
+static uint32_t take(oh_world *world, uint32_t size_class)
+{
+    uint32_t block = 0;
+    if (size_class < OH_SIZE_CLASSES) {
+        uint32_t *free_list = &world->state.is.free_blocks[size_class];
+        block = *free_list;
+        if (block)
+            memcpy(free_list, oh_heap_at(world, block), sizeof *free_list);
+        else
+            block = oh_pool_take(&world->state.heap, &world->allocator, 1U << size_class);
+    }
+    if (!block)
+        oh_out_of_memory(world);
+    return block;
+}
+
+static void give(oh_world *world, uint32_t block, uint32_t size_class)
+{
+    uint32_t *free_list = &world->state.is.free_blocks[size_class];
+    memcpy(oh_heap_at(world, block), free_list, sizeof *free_list);
+    *free_list = block;
+}
+
+uint32_t oh_heap_take(oh_world *world, size_t size)
+{
+    uint32_t block = take(world, size_class(size));
+    if (block)
+        memset(oh_heap_at(world, block), 0, size);
+    return block;
+}
+
+void oh_heap_give(oh_world *world, uint32_t block, size_t size)
+{
+    if (block)
+        give(world, block, size_class(size));
+}
+
+bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
+{
+    uint32_t wanted = size_class(bytes);
+    if (vec->block && wanted <= vec->size_class)
+        return true;
+    uint32_t block = take(world, wanted);
+    if (!block)
+        return false;
+    if (vec->block) {
+        memcpy(oh_heap_at(world, block), oh_vec_items(world, *vec), kept);
+        give(world, vec->block, vec->size_class);
+    }
+    vec->block = block;
+    vec->size_class = wanted & 31;
+    return true;
+}
+
+void oh_vec_free(oh_world *world, oh_vec *vec)
+{
+    if (vec->block)
+        give(world, vec->block, vec->size_class);
+    *vec = (oh_vec){0};
+}
+
+bool oh_vec_set_bytes(oh_world *world, oh_vec *vec, const void *bytes, size_t size)
+{
+    if (size >= 1 << 27)
+        return oh_out_of_memory(world);
+    if (size && !oh_vec_reserve(world, vec, size, 0))
+        return false;
+    if (size)
+        memcpy(oh_vec_items(world, *vec), bytes, size);
+    vec->count = size & ((1 << 27) - 1);
+    return true;
+}
+
+void *oh_vec_copy(oh_world *world, oh_vec vec, size_t size, uint32_t *count)
+{
+    void *copy = vec.count ? oh_duplicate(world, &world->scratch, oh_vec_items(world, vec), vec.count * size) : NULL;
+    *count = copy ? vec.count : 0;
+    return copy;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void oh_sort_ids(uint64_t *ids, uint32_t count)
+{
+    if (count > 1)
+        qsort(ids, count, sizeof *ids, compare_ids);
+}
+
+uint32_t oh_ids_place(const oh_world *world, oh_vec vec, size_t size, uint64_t id, bool *found)
+{
+    const char *items = oh_vec_items(world, vec);
+    uint32_t low = 0;
+    for (uint32_t high = vec.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (*(const uint64_t *)(items + middle * size) < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *found = low < vec.count && *(const uint64_t *)(items + low * size) == id;
+    return low;
+}
+
+bool oh_ids_have(const oh_world *world, oh_vec vec, uint64_t id)
+{
+    bool found;
+    oh_ids_place(world, vec, sizeof id, id, &found);
+    return found;
+}
+
+bool oh_ids_add(oh_world *world, oh_vec *vec, uint64_t id)
+{
+    bool found;
+    uint32_t place = oh_ids_place(world, *vec, sizeof id, id, &found);
+    uint64_t *gap = found ? NULL : OH_VEC_INSERT(world, vec, uint64_t, place);
+    if (gap)
+        *gap = id;
+    return gap != NULL;
+}
+
+bool oh_ids_remove(oh_world *world, oh_vec *vec, uint64_t id)
+{
+    bool found;
+    uint32_t place = oh_ids_place(world, *vec, sizeof id, id, &found);
+    if (found)
+        OH_VEC_ERASE(world, vec, uint64_t, place);
+    return found;
+}

@@ -1,0 +1,130 @@
+/* The damage pipeline. */
+#ifndef OH_WORLD_HITS_H
+#define OH_WORLD_HITS_H
+
+#include "world/buckets.h"
+#include "world/messages.h"
+#include "world/stats.h"
+#include "world/units.h"
+
+/* A term, as it happened. Those of stage 1 are shared by a container's hits. */
+typedef struct oh_note {
+    const struct oh_note *earlier;
+    const oh_bucket *bucket;
+    uint32_t stage;
+    oh_term term;
+} oh_note;
+
+/* What few hits have. */
+typedef struct oh_hit_details {
+    oh_time delay;
+    oh_vec3 point;
+    bool has_point;
+    const oh_symbol *part;
+    oh_knockback *knockback;
+    const oh_link *aimed_at; /* Its earlier targets, in `owner`, so that redirects cannot loop. */
+    oh_listener after;       /* The ReceiveHit rule that held or deferred it. */
+    oh_time hold;
+    enum { OH_TURN_NONE, OH_TURN_HOLD, OH_TURN_DEFER, OH_TURN_REDIRECT } turn;
+    oh_unit_data *new_target;
+} oh_hit_details;
+
+/* (start + add) * multiply, with the buckets' winners folded in. */
+typedef struct oh_hit_sum {
+    double start, add, multiply;
+    oh_tally *tallies;
+} oh_hit_sum;
+
+typedef struct oh_hit_message {
+    oh_message message;
+    double base, outgoing, proc, falloff;
+    oh_hit_sum sum;
+    const oh_id_list *pools; /* NULL: the target's own. */
+    oh_hit_details *details;
+    const oh_note *notes;
+    uint32_t count;  /* In the first of a container, whose hits lie side by side. */
+    uint64_t broken; /* A bit for each pool that it emptied, by its place among the rule set's pools. */
+} oh_hit_message;
+
+typedef struct oh_hit_request {
+    oh_unit_data *source;
+    const oh_def *via;
+    const oh_id_list *tags, *pools; /* Must last for the cause. */
+    double proc;
+    uint32_t flags; /* OH_FLAG_CRIT and OH_MESSAGE_NO_BONUSES. */
+    /* The rest may be NULL. */
+    const oh_record *data;
+    const oh_curve *falloff;
+    const oh_vec3 *from; /* For falloff and knockback. The default is the source. */
+    const oh_knockback_def *knockback;
+    const oh_time *delay;
+} oh_hit_request;
+
+typedef struct oh_hit_target {
+    oh_unit_data *unit;
+    const oh_vec3 *point;
+    const oh_symbol *part;
+} oh_hit_target;
+
+/* Queues one container. *hits is NULL if there was none to send. False after an error. */
+bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
+                  const oh_hit_request *request, oh_hit_message **hits);
+void oh_hit_init(oh_hit_message *hit, oh_message header, double amount);
+/* Runs a container from stage 1, or one waiting hit from stage 2. */
+void oh_hits_deliver(oh_world *world, oh_hit_message *hits);
+oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit);
+
+/* Takes up to `amount` from a pool, and returns what it took. */
+OH_INLINE double oh_pool_drain(oh_world *world, oh_unit_data *unit, uint32_t pool, double amount)
+{
+    double held = unit->cells[pool];
+    double taken = amount < held ? amount : held;
+    if (taken > 0)
+        oh_pool_store(world, unit, pool, held - taken);
+    return taken;
+}
+
+#define OH_TARGET_STAGES                                                                                               \
+    (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE) | OH_IN(ON_SHIELD_BROKEN) |            \
+     OH_IN(ON_DAMAGED))
+#define OH_ATTACKER_STAGES (OH_IN(MODIFY_OUTGOING_DAMAGE) | OH_IN(BEFORE_DAMAGE) | OH_IN(ON_HIT))
+
+/* The short way, for when the queue is empty: a hit that no rule hears, no log shows and no formula follows, and that
+ * its first pool survives, is one subtraction. Returns false, having done nothing, for any other. */
+OH_INLINE bool oh_hit_unheard(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount)
+{
+    const oh_unit_def *kind = &target->kind->unit;
+    uint32_t pool = kind->first_pool;
+    uint64_t noticed = (target->heard & OH_TARGET_STAGES) | (source ? source->heard & OH_ATTACKER_STAGES : 0) |
+                       ((target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) | world->log.wanted |
+                       (~target->flags & OH_UNIT_ALIVE);
+    if (noticed || pool == OH_NONE || !(amount >= 0 && target->cells[pool] - amount > 0))
+        return false;
+    target->cells[pool] -= amount;
+    return true;
+}
+
+/* hit_edits.c: what rules do to a hit. False after an error. */
+bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
+                     const oh_bucket *bucket);
+double oh_hit_sum_result(const oh_hit_sum *sum);
+void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, double value, const oh_bucket *bucket,
+                    const void *member);
+void oh_hit_set_amount(oh_world *world, oh_hit_message *hit, double amount);
+void oh_hit_set_crit(oh_world *world, oh_hit_message *hit, bool crit);
+void oh_hit_add_tag(oh_world *world, oh_hit_message *hit, uint32_t tag);
+void oh_hit_cancel(oh_world *world, oh_hit_message *hit);
+double oh_hit_absorb(oh_world *world, oh_hit_message *hit, uint32_t pool);
+/* Stage 6 or an absorb, for one pool. */
+double oh_hit_take(oh_world *world, oh_hit_message *hit, uint32_t pool, double amount, oh_term_kind as);
+void oh_hit_hold(oh_world *world, oh_hit_message *hit, oh_time time);
+void oh_hit_defer(oh_world *world, oh_hit_message *hit);
+void oh_hit_redirect(oh_world *world, oh_hit_message *hit, oh_unit_data *unit);
+
+/* hit_terms.c */
+/* Records a term from the running rule, if the hit is explained. */
+const oh_note *oh_hit_note(oh_world *world, oh_hit_message *hit, oh_term term, const oh_bucket *bucket);
+/* The terms in the order in which they take effect, with all their text in `arena`. */
+oh_explanation oh_hit_explain(oh_world *world, const oh_hit_message *hit, oh_arena *arena);
+
+#endif

@@ -1,0 +1,271 @@
+/* Messages, the queue that they wait in, and the rules that hear them. */
+#ifndef OH_WORLD_MESSAGES_H
+#define OH_WORLD_MESSAGES_H
+
+#include "world/world.h"
+
+/* Beside the public OH_FLAG_ bits. */
+enum {
+    OH_PUBLIC_FLAGS = 0xff,
+    OH_MESSAGE_ALWAYS = 1 << 8, /* Its instance hears it even when off or removed. */
+    OH_MESSAGE_TURNED = 1 << 9, /* Held, deferred or redirected: the stage stops here. */
+    OH_MESSAGE_NO_BONUSES = 1 << 10,
+    OH_MESSAGE_EXPLAINED = 1 << 11,
+    OH_MESSAGE_EDITED = 1 << 12 /* A rule chose the arriving effect's duration. */
+};
+
+struct oh_message {
+    oh_message *next;
+    const oh_link *chain;
+    oh_unit_data *target, *source; /* A contact's source is the unit that was touched. */
+    const oh_def *def;             /* What it is about, or the ability or item behind it. */
+    union {
+        const oh_id_list *tags;
+        oh_instance_data *instance;
+    };
+    oh_value *fields; /* Declared ones; NULL while they all have their starting values. */
+    union {
+        double amount;
+        double new_value;
+        double stacks;
+    };
+    union {
+        double dealt;
+        double old_value;
+        double stack_change;
+        double level; /* Of an arrival. */
+    };
+    uint32_t trigger; /* For a hit, the stage that it has reached. */
+    uint32_t flags;
+    int32_t cause;
+    union {
+        uint32_t subject; /* A tag, an attribute or a pool. */
+        oh_reason reason;
+    };
+};
+
+typedef struct oh_arrival {
+    oh_message message;
+    oh_time duration;
+} oh_arrival;
+
+typedef struct oh_contact {
+    oh_message message;
+    oh_vec3 point;
+    const oh_symbol *part;
+} oh_contact;
+
+typedef struct oh_knockback {
+    oh_message message;
+    oh_vec3 direction;
+    double distance, height;
+    oh_time duration;
+    const char *kind;
+} oh_knockback;
+
+/* What a formula can refer to. */
+typedef struct oh_scope {
+    oh_instance_data *self; /* NULL in a unit's own formulas. */
+    oh_unit_data *owner;
+    oh_message *message;
+    oh_unit_data *candidate;
+    enum { OH_SOUND, OH_MISSING, OH_FAULTY } health; /* FAULTY: see the world's fault. */
+} oh_scope;
+
+enum { OH_NO_ENTRY = -2 };
+
+/* A rule, step or choice that is running. */
+struct oh_frame {
+    oh_scope scope;
+    const oh_rule *rule;
+    oh_frame *outer;
+    const oh_link *chain; /* What led to it. */
+    const oh_link *link;  /* The chain with this rule added, once something needs it. */
+    const oh_node *action;
+    uint32_t stage; /* The event that it may edit, or OH_NONE. */
+    int32_t cause, entry;
+    bool muted;
+};
+
+/* A step that waits for the queue to empty. */
+typedef struct oh_resume {
+    struct oh_resume *next;
+    oh_instance_data *instance;
+    oh_message *event;
+    uint32_t run;
+    int32_t cause;
+    bool timed_out;
+} oh_resume;
+
+/* queue.c */
+/* The chain that a message sent now would have. */
+const oh_link *oh_chain_here(oh_world *world);
+/* Keeps that chain with an instance, beyond this cause. */
+void oh_chain_keep(oh_world *world, oh_instance_data *instance);
+/* The same, unless it is a zone or a projectile, which keeps the one that it was made with. */
+void oh_chain_keep_once(oh_world *world, oh_instance_data *instance);
+const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance);
+/* Counts one message against the limit. False once this cause may send no more. */
+bool oh_queue_admits(oh_world *world);
+OH_COLD void oh_queue_overflow(oh_world *world, const char *limit, double value, const char *what);
+
+OH_INLINE oh_message oh_message_make(oh_world *world, uint32_t trigger, oh_unit_data *target)
+{
+    return (oh_message){.chain = world->frame ? oh_chain_here(world) : world->chain,
+                        .target = target,
+                        .trigger = trigger,
+                        .cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1};
+}
+
+OH_INLINE void oh_queue_push(oh_world *world, oh_message *message)
+{
+    message->next = NULL;
+    *world->queue_end = message;
+    world->queue_end = &message->next;
+}
+
+/* Queues a message of `size` bytes for the caller to fill in; NULL if it was dropped. */
+oh_message *oh_post(oh_world *world, uint32_t trigger, oh_unit_data *target, size_t size);
+oh_message *oh_raise_heard(oh_world *world, uint32_t trigger, oh_unit_data *unit, uint64_t heard, size_t size);
+
+/* Raises an event on a unit. NULL if no rule can hear it. The test is on the whole rule set, and not on the unit,
+ * whose listeners may change before the message has its turn. */
+OH_INLINE oh_message *oh_raise(oh_world *world, uint32_t trigger, oh_unit_data *unit)
+{
+    if (!(world->raised & oh_trigger_bit(trigger)))
+        return NULL;
+    return oh_raise_heard(world, trigger, unit, world->rules->heard, sizeof(oh_message));
+}
+
+OH_INLINE oh_message *oh_raise_own(oh_world *world, uint32_t trigger, oh_instance_data *instance, size_t size)
+{
+    if (!((instance->def->hears | world->raised) & oh_trigger_bit(trigger)))
+        return NULL;
+    oh_message *message = oh_raise_heard(world, trigger, oh_owner(world, instance), instance->def->hears, size);
+    if (message) {
+        message->instance = instance;
+        message->def = instance->def;
+    }
+    return message;
+}
+
+void oh_notice_fill(oh_world *world, oh_message *message, oh_instance_data *instance, double change, oh_reason reason);
+
+/* Raises an event about an instance, for itself or for its owner. */
+OH_INLINE oh_message *oh_notify(oh_world *world, uint32_t trigger, oh_instance_data *instance, double change,
+                                oh_reason reason)
+{
+    oh_message *message = trigger <= OH_ON_IMPACT ? oh_raise_own(world, trigger, instance, sizeof(oh_message))
+                                                  : oh_raise(world, trigger, oh_owner(world, instance));
+    if (message)
+        oh_notice_fill(world, message, instance, change, reason);
+    return message;
+}
+
+void oh_log_raised(oh_world *world, uint32_t trigger, const oh_unit_data *unit);
+/* Settles what has changed, and runs messages and steps until there are none. */
+void oh_world_run(oh_world *world);
+/* Frees what the cause ended. */
+void oh_world_tidy(oh_world *world);
+
+OH_INLINE void oh_world_finish(oh_world *world)
+{
+    if (world->queue || world->resumes || world->dirty.count | world->changes.count | world->unfitted.count)
+        oh_world_run(world);
+    oh_world_tidy(world);
+}
+
+/* dispatch.c */
+void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
+void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
+/* Adds or removes the instance's rules for its owner's events: those that hear its own hits, or the others. */
+void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool own_hits, bool on);
+/* Runs the unit's rules for the message's trigger, leaving out those up to and including `after`, if it is given. */
+void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message, const oh_listener *after);
+void oh_dispatch_own(oh_world *world, oh_message *message);
+
+/* Lets a unit hear a message now, as one of its stages. */
+OH_INLINE void oh_stage(oh_world *world, uint32_t trigger, oh_unit_data *unit, oh_message *message)
+{
+    message->trigger = trigger;
+    if (oh_logs(world, OH_EVENT_RAISED))
+        oh_log_raised(world, trigger, unit);
+    if (unit->heard & oh_trigger_bit(trigger))
+        oh_dispatch(world, unit, message, NULL);
+}
+
+/* frames.c */
+void oh_rule_run(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, const oh_rule *rule,
+                 oh_message *message);
+/* For steps and choices, which add nothing to the chain. */
+void oh_frame_enter(oh_world *world, oh_frame *frame, oh_instance_data *instance, const oh_rule *rule,
+                    oh_message *message);
+void oh_frame_leave(oh_world *world, oh_frame *frame);
+/* Whether its `when` and `unless` let it run. */
+bool oh_frame_allows(oh_world *world, oh_frame *frame);
+/* False after an error, which it reports. */
+bool oh_frame_act(oh_world *world, oh_frame *frame);
+/* Reports the scope's fault or missing unit, if it has one, and returns whether it is sound. */
+bool oh_frame_check(oh_world *world, oh_frame *frame, const oh_node *node);
+void oh_frame_skip(oh_world *world, const oh_frame *frame, oh_reason reason, double chance);
+/* Where the running rule is. */
+oh_place oh_frame_place(oh_world *world, const oh_frame *frame);
+void oh_log_rule(oh_event *event, const oh_frame *frame);
+void oh_log_skip(oh_world *world, const oh_frame *frame, oh_reason reason, double chance);
+
+/* random.c: each draws from the running rule's stream, or from the host's. */
+double oh_random(oh_world *world);
+bool oh_roll(oh_world *world, double chance, bool even);
+/* The chance that the best of 1 + luck rolls succeeds. */
+double oh_chance_with_luck(double chance, double luck);
+
+/* data.c: the declared fields of hits and events. */
+OH_INLINE oh_value oh_data_read(const oh_layout *layout, const oh_value *values, uint32_t index)
+{
+    if (values)
+        return values[index];
+    return layout->fields[index].start ? layout->fields[index].start->constant : OH_NIL;
+}
+
+/* Checks a value for a field, and turns a false that stands for "no unit" into nil. */
+bool oh_field_accepts(oh_world *world, const oh_field_def *field, oh_value *value);
+/* OH_NONE, with the fault set, if there is no such field. */
+uint32_t oh_field_index(oh_world *world, const oh_layout *layout, const char *holder, const char *name);
+/* Replaces *values with a copy that has the record's. */
+bool oh_data_write(oh_world *world, const oh_layout *layout, const char *holder, oh_value **values,
+                   const oh_record *record);
+/* A copy that lasts for the cause. */
+oh_value oh_value_keep(oh_world *world, oh_value value);
+const oh_id_list *oh_ids_keep(oh_world *world, const oh_id_list *ids);
+
+/* signals.c */
+bool oh_signal_send(oh_world *world, oh_unit_data *unit, oh_unit_data *source, uint32_t trigger,
+                    const oh_record *fields, const oh_time *delay);
+void oh_signal_deliver(oh_world *world, oh_message *message);
+
+/* heals.c */
+typedef struct oh_heal_request {
+    oh_unit_data *source;
+    const oh_def *via;
+    const oh_id_list *tags; /* Must last for the cause. */
+    uint32_t pool;          /* Or OH_NONE. */
+} oh_heal_request;
+
+oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request);
+void oh_heal_deliver(oh_world *world, oh_message *heal);
+
+/* knockbacks.c: a zero direction means away from `from`, or else from the source. */
+oh_knockback *oh_knockback_make(oh_world *world, oh_unit_data *target, oh_unit_data *source, const oh_def *via,
+                                const oh_knockback_def *def, const oh_vec3 *from);
+void oh_knockback_send(oh_world *world, oh_knockback *knockback);
+void oh_knockback_deliver(oh_world *world, oh_knockback *knockback);
+
+/* pending.c: messages that wait beyond the cause are hidden instances on their target. */
+oh_instance_data *oh_pending_make(oh_world *world, const oh_message *message, oh_time wait);
+/* Queues its message, and ends it. */
+void oh_pending_release(oh_world *world, oh_instance_data *pending);
+/* Drops a held hit. */
+void oh_pending_cancel(oh_world *world, oh_instance_data *pending);
+void oh_pending_bury(oh_world *world, oh_instance_data *pending);
+
+#endif

@@ -1,0 +1,209 @@
+/* The one first-in, first-out queue, the chains behind its messages, and the end of a cause. */
+#include "world/abilities.h"
+#include "world/hits.h"
+#include "world/stats.h"
+#include "world/units.h"
+
+void oh_queue_overflow(oh_world *world, const char *limit, double value, const char *what)
+{
+    if (world->dropping)
+        return;
+    world->dropping = true;
+    oh_fail(world, OH_CODE_LIMIT, "%s passed the limit of %s (%s), so its remaining messages were dropped", what,
+            OH_NUMBER(value), limit);
+    const oh_rule *rule = world->frame ? world->frame->rule : NULL;
+    if (!rule && world->chain)
+        rule = world->chain->rule;
+    oh_log_fault(world, rule ? rule->def : NULL, rule ? rule->key : NULL, rule ? rule->place : (oh_place){0});
+}
+
+static const oh_link *add_link(oh_world *world, const oh_link *parent, const oh_rule *rule, uint64_t owner)
+{
+    uint32_t depth = parent ? parent->depth + 1 : 1;
+    if (OH_UNLIKELY(depth > world->rules->limits.chain_depth)) {
+        oh_queue_overflow(world, "chain_depth", world->rules->limits.chain_depth, "a chain of rules");
+        return parent;
+    }
+    oh_link *link = oh_take(world, &world->messages, sizeof *link);
+    if (!link)
+        return parent;
+    *link = (oh_link){parent, rule, owner, depth};
+    return link;
+}
+
+const oh_link *oh_chain_here(oh_world *world)
+{
+    oh_frame *frame = world->frame;
+    if (!frame)
+        return world->chain;
+    if (frame->stage == OH_NONE)
+        return frame->chain;
+    if (!frame->link)
+        frame->link = add_link(world, frame->chain, frame->rule, oh_id_serial(frame->scope.owner->id));
+    return frame->link;
+}
+
+void oh_chain_keep(oh_world *world, oh_instance_data *instance)
+{
+    const oh_link *link = oh_chain_here(world);
+    oh_rare *rare = link || instance->rare ? oh_rare_edit(world, instance) : NULL;
+    if (!rare)
+        return;
+    rare->chain.count = 0;
+    if (!link || !oh_vec_reserve(world, &rare->chain, link->depth * sizeof(oh_kept_link), 0))
+        return;
+    rare->chain.count = link->depth & 0xff;
+    for (; link; link = link->parent)
+        OH_VEC_ITEMS(world, rare->chain, oh_kept_link)
+        [link->depth - 1] = (oh_kept_link){link->rule->identity, link->owner};
+}
+
+void oh_chain_keep_once(oh_world *world, oh_instance_data *instance)
+{
+    if (!oh_def_is_placed(instance->def))
+        oh_chain_keep(world, instance);
+}
+
+const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance)
+{
+    oh_vec kept = oh_rare_of(world, instance)->chain;
+    const oh_kept_link *links = oh_vec_items(world, kept);
+    const oh_link *chain = NULL;
+    for (uint32_t i = 0; i < kept.count; i++) {
+        const oh_rule *rule = oh_rules_rule(world->rules, links[i].identity);
+        if (rule)
+            chain = add_link(world, chain, rule, links[i].owner);
+    }
+    return chain;
+}
+
+bool oh_queue_admits(oh_world *world)
+{
+    if (OH_UNLIKELY(++world->message_count > world->rules->limits.messages))
+        oh_queue_overflow(world, "messages", world->rules->limits.messages, "one cause");
+    return !world->dropping;
+}
+
+oh_message *oh_post(oh_world *world, uint32_t trigger, oh_unit_data *target, size_t size)
+{
+    oh_message header = oh_message_make(world, trigger, target);
+    oh_message *message = oh_queue_admits(world) ? oh_take(world, &world->messages, size) : NULL;
+    if (message) {
+        *message = header;
+        oh_queue_push(world, message);
+    }
+    return message;
+}
+
+void oh_log_raised(oh_world *world, uint32_t trigger, const oh_unit_data *unit)
+{
+    oh_event *event = oh_log_add(world, OH_EVENT_RAISED, unit, NULL);
+    if (event)
+        event->key = world->rules->triggers[trigger].name;
+}
+
+oh_message *oh_raise_heard(oh_world *world, uint32_t trigger, oh_unit_data *unit, uint64_t heard, size_t size)
+{
+    if (world->loading)
+        return NULL;
+    if (oh_logs(world, OH_EVENT_RAISED))
+        oh_log_raised(world, trigger, unit);
+    return heard & oh_trigger_bit(trigger) ? oh_post(world, trigger, unit, size) : NULL;
+}
+
+void oh_notice_fill(oh_world *world, oh_message *message, oh_instance_data *instance, double change, oh_reason reason)
+{
+    uint32_t trigger = message->trigger;
+    message->instance = instance;
+    message->def = instance->def;
+    message->source = oh_unit_or_none(world, instance->source);
+    message->stacks = reason && trigger != OH_ON_REMOVE ? 0 : instance->stacks;
+    message->stack_change = change;
+    message->reason = reason;
+    if (trigger == OH_ON_APPLY || trigger == OH_ON_REMOVE || trigger == OH_ON_COMPLETE || trigger == OH_ON_CANCEL)
+        message->flags |= OH_MESSAGE_ALWAYS;
+}
+
+static void deliver(oh_world *world, oh_message *message)
+{
+    switch (message->trigger) {
+    case OH_MODIFY_OUTGOING_DAMAGE:
+    case OH_RECEIVE_HIT:
+        oh_hits_deliver(world, (oh_hit_message *)message);
+        break;
+    case OH_RECEIVE_HEAL:
+        oh_heal_deliver(world, message);
+        break;
+    case OH_RECEIVE_KNOCKBACK:
+        oh_knockback_deliver(world, (oh_knockback *)message);
+        break;
+    case OH_ON_DEATH:
+        oh_death_deliver(world, message);
+        break;
+    default:
+        if (message->trigger <= OH_ON_IMPACT)
+            oh_dispatch_own(world, message);
+        else if (message->trigger >= OH_BUILT_IN_TRIGGERS)
+            oh_signal_deliver(world, message);
+        else if (message->target->heard & oh_trigger_bit(message->trigger))
+            oh_dispatch(world, message->target, message, NULL);
+    }
+}
+
+static void next_message(oh_world *world)
+{
+    oh_message *message = world->queue;
+    world->queue = message->next;
+    if (!world->queue)
+        world->queue_end = &world->queue;
+    world->chain = message->chain;
+    world->cause = message->cause;
+    if (OH_LIKELY(!world->dropping))
+        deliver(world, message);
+    else if (message->trigger == OH_ON_DEATH)
+        oh_death_finish(world, message->target);
+    else if (message->trigger == OH_MODIFY_OUTGOING_DAMAGE || message->trigger == OH_RECEIVE_HIT)
+        message->flags |= OH_FLAG_CANCELLED;
+}
+
+static void next_step(oh_world *world)
+{
+    oh_resume *resume = world->resumes;
+    world->resumes = resume->next;
+    if (!world->resumes)
+        world->resumes_end = &world->resumes;
+    oh_steps_resume(world, resume);
+}
+
+void oh_world_run(oh_world *world)
+{
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    while (OH_LIKELY(world->status == OH_OK)) {
+        oh_settle(world);
+        if (world->unfitted.count)
+            oh_pools_fit(world);
+        if (world->queue)
+            next_message(world);
+        else if (world->resumes)
+            next_step(world);
+        else
+            break;
+        oh_arena_rewind(&world->scratch, mark);
+    }
+}
+
+void oh_world_tidy(oh_world *world)
+{
+    if (OH_UNLIKELY(world->status != OH_OK))
+        return;
+    while (world->dead_instances.count)
+        oh_instance_bury(world, world->dead_instances.items[--world->dead_instances.count]);
+    while (world->dead_units.count)
+        oh_unit_bury(world, world->dead_units.items[--world->dead_units.count]);
+    oh_arena_clear(&world->messages);
+    oh_arena_clear(&world->scratch);
+    world->chain = NULL;
+    world->cause = -1;
+    world->message_count = world->hit_count = 0;
+    world->dropping = false;
+}

@@ -1,0 +1,71 @@
+/* The whole state, keyed by names. The state hash, reloading and restoring under other rules all go through it. */
+#ifndef OH_WORLD_SAVES_H
+#define OH_WORLD_SAVES_H
+
+#include "world/abilities.h"
+#include "world/codec.h"
+
+/* A unit's or holder's items as they were defined when it was saved. */
+typedef struct oh_saved_item {
+    const oh_def *item;
+    uint32_t count; /* OH_NONE: a formula. */
+} oh_saved_item;
+
+/* What an instance or a unit was saved with, for working out what the rules have changed. */
+typedef struct oh_saved {
+    struct oh_saved *next;
+    oh_unit_data *unit;
+    oh_instance_data *instance; /* NULL for the unit itself. */
+    oh_saved_item *items;
+    const oh_def **abilities;
+    const oh_def *aura;
+    uint32_t item_count, ability_count;
+    uint64_t known_pools;
+    bool lends; /* The instance was on, so its owner holds its items and abilities. */
+    bool lost;  /* It stands for an instance whose definition is gone. */
+    bool changed, steps_changed, resume_changed;
+} oh_saved;
+
+typedef struct oh_loading {
+    oh_codec codec;
+    oh_report *report;
+    oh_arena arena;
+    oh_saved *first, **end;
+} oh_loading;
+
+/* In a cell: the rules have a field that the save lacks. */
+#define OH_TYPE_UNSET OH_TYPE_OPTIONS
+
+/* saves.c */
+void oh_save_write(oh_world *world, oh_text *out, bool canonical);
+/* Fills an empty state with what was saved, and nothing that is derived from it. */
+void oh_save_read(oh_loading *loading);
+oh_saved *oh_saved_add(oh_loading *loading, oh_unit_data *unit, oh_instance_data *instance);
+/* `saved` is NULL when writing. */
+void oh_code_items(oh_codec *codec, oh_loading *loading, oh_amounts items, oh_saved *saved);
+void oh_code_cell(oh_codec *codec, oh_cell *cell);
+
+/* save_instances.c: `loading` is NULL when writing. */
+void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit);
+
+/* rebuild.c: works out what is derived, and brings what was saved in line with the rules. */
+void oh_state_rebuild(oh_loading *loading);
+
+/* snapshots.c: false when memory ran out. */
+bool oh_snapshot_take(oh_world *world, oh_snapshot **snapshot);
+oh_status oh_snapshot_restore(oh_world *world, const oh_snapshot *snapshot);
+void oh_snapshot_free(oh_snapshot *snapshot);
+/* The bytes that a snapshot of it copies. */
+size_t oh_state_size(const oh_state *state);
+bool oh_state_hash(oh_world *world, uint64_t *hash);
+
+/* reload.c */
+/* Replaces the world's rules and state, all or nothing. */
+bool oh_world_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report);
+void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *report);
+/* The world's own rules must be the same. */
+void oh_world_set_state(oh_world *world, const oh_state *state);
+/* Loads a state that was made under `rules`. */
+void oh_world_adopt_state(oh_world *world, const oh_rules *rules, const oh_state *state, oh_report *report);
+
+#endif

@@ -1,0 +1,113 @@
+/* A unit's attributes, pools and tags, and the live formulas that follow them. */
+#ifndef OH_WORLD_STATS_H
+#define OH_WORLD_STATS_H
+
+#include "world/messages.h"
+
+/* watch.c */
+void oh_touch_watchers(oh_world *world, const oh_unit_data *unit, uint64_t topics);
+
+/* Says that something about a unit has changed. */
+OH_INLINE void oh_touch(oh_world *world, const oh_unit_data *unit, uint64_t topics)
+{
+    if (OH_UNLIKELY((unit->watched | world->state.is.watched) & topics))
+        oh_touch_watchers(world, unit, topics);
+}
+
+void oh_mark_dirty(oh_world *world, oh_instance_data *instance);
+
+/* Says that an instance's stacks, state, level, source or target has changed. */
+OH_INLINE void oh_instance_changed(oh_world *world, oh_instance_data *instance, const oh_unit_data *owner)
+{
+    if (instance->def->traits & OH_TRAIT_LIVE)
+        oh_mark_dirty(world, instance);
+    oh_touch(world, owner, OH_TOPIC_DEFINITION(instance->def->index));
+}
+
+void oh_watch_begin(oh_world *world, oh_instance_data *instance);
+void oh_watch_end(oh_world *world, oh_instance_data *instance);
+void oh_settle_changes(oh_world *world);
+
+/* Brings every live formula and condition up to date. Each verb ends with it. */
+OH_INLINE void oh_settle(oh_world *world)
+{
+    if (world->dirty.count | world->changes.count)
+        oh_settle_changes(world);
+}
+
+/* A live formula's value. After a fault it reports that once for the instance, and returns false. */
+bool oh_follow(oh_world *world, oh_instance_data *instance, const oh_node *node, oh_range range, double *value);
+void oh_report_once(oh_world *world, oh_instance_data *instance, oh_place place);
+
+/* conditions.c */
+void oh_conditions_check(oh_world *world, oh_instance_data *instance);
+/* Whether a condition holds. A fault counts as false, and is reported once. */
+bool oh_condition_holds(oh_world *world, oh_instance_data *instance, const oh_node *condition);
+
+/* attributes.c */
+OH_COLD void oh_unit_report_once(oh_world *world, oh_unit_data *unit, oh_place place);
+double oh_attribute_base(oh_world *world, oh_unit_data *unit, uint32_t attribute);
+/* Computes it afresh, and then those that follow it. */
+void oh_attribute_refresh(oh_world *world, oh_unit_data *unit, uint32_t attribute);
+/* The same, but tells nobody: for a unit that is being made. */
+void oh_attribute_compute(oh_world *world, oh_unit_data *unit, uint32_t attribute);
+void oh_attribute_changed(oh_world *world, oh_unit_data *unit, uint32_t attribute, double old);
+/* These take a pool too. False after an error. */
+bool oh_attribute_set(oh_world *world, oh_unit_data *unit, uint32_t attribute, double value);
+bool oh_attribute_change(oh_world *world, oh_unit_data *unit, uint32_t attribute, double delta);
+oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t attribute);
+oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_t attribute, oh_arena *arena);
+
+/* modifiers.c */
+void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
+void oh_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
+void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
+
+/* The first of a unit's modifiers that is at or after this attribute and instance. */
+OH_INLINE uint32_t oh_modifiers_place(const oh_applied *applied, uint32_t count, uint32_t attribute, uint64_t instance)
+{
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        const oh_applied *middle = &applied[(low + high) / 2];
+        if (middle->attribute < attribute || (middle->attribute == attribute && middle->instance < instance))
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    }
+    return low;
+}
+
+/* pools.c */
+/* Writes what a pool holds. The caller sees to its bounds, and to death. */
+OH_INLINE void oh_pool_store(oh_world *world, oh_unit_data *unit, uint32_t pool, double value)
+{
+    double old = unit->cells[pool];
+    unit->cells[pool] = value;
+    if (OH_UNLIKELY((unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) && value != old)
+        oh_attribute_changed(world, unit, pool, old);
+}
+
+void oh_pool_set(oh_world *world, oh_unit_data *unit, uint32_t pool, double value);
+/* Starts a pool at `value`, or at its own start if that is NULL. */
+void oh_pool_fill(oh_world *world, oh_unit_data *unit, uint32_t pool, const double *value);
+void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit);
+void oh_pools_fit(oh_world *world);
+
+/* tags.c */
+OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
+{
+    return (uint64_t *)(void *)(unit->cells + world->rules->cell_count);
+}
+
+OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, uint32_t tag)
+{
+    return oh_tag_bits(world, unit)[tag / 64] >> tag % 64 & 1;
+}
+
+/* All zero if the unit lacks the tag. */
+oh_tag_count oh_tag_counts(const oh_world *world, const oh_unit_data *unit, uint32_t tag);
+/* Adds holds, or removes them if `holds` is negative. `loose` ones are those of add_tag. */
+void oh_tag_adjust(oh_world *world, oh_unit_data *unit, uint32_t tag, int32_t holds, bool loose);
+void oh_tags_adjust(oh_world *world, oh_unit_data *unit, const oh_id_list *tags, int32_t holds, bool loose);
+
+#endif

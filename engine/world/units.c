@@ -1,0 +1,309 @@
+/* Making a unit, and taking it out of the world. A despawned unit stays readable while anything refers to it. */
+#include "world/abilities.h"
+#include "world/space.h"
+
+void oh_unit_format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind)
+{
+    *unit = (oh_unit_data){.id = id, .kind = kind, .watched = kind->unit.followed};
+    memcpy(unit->cells, kind->unit.cells, world->state.units.stride - sizeof *unit);
+}
+
+static oh_unit_data *allocate(oh_world *world, const oh_def *kind)
+{
+    struct oh_counters *is = &world->state.is;
+    if (OH_UNLIKELY(is->unit_count >= world->rules->limits.units)) {
+        oh_fail(world, OH_CODE_LIMIT, "the world's units have reached the limit of %s (units)",
+                OH_NUMBER(world->rules->limits.units));
+        return NULL;
+    }
+    uint32_t slot = is->free_unit;
+    if (slot)
+        is->free_unit = oh_unit_at(world, slot)->refs;
+    else
+        slot = oh_pool_take(&world->state.units, &world->allocator, 1);
+    if (!slot)
+        return oh_out_of_memory(world);
+    is->unit_count++;
+    oh_unit_data *unit = oh_unit_at(world, slot);
+    oh_unit_format(world, unit, ++is->unit_serial << OH_SLOT_BITS | slot, kind);
+    return unit;
+}
+
+/* Filling is no change that a rule should hear of. */
+static void fill_pools(oh_world *world, oh_unit_data *unit, oh_quantities given)
+{
+    const oh_id_list *pools = world->rules->pools;
+    bool loading = world->loading;
+    world->loading = true;
+    for (uint32_t i = 0; i < pools->count; i++) {
+        const double *start = NULL;
+        for (uint32_t j = 0; j < given.count; j++)
+            if (given.items[j].index == pools->ids[i])
+                start = &given.items[j].value;
+        oh_pool_fill(world, unit, pools->ids[i], start);
+    }
+    world->loading = loading;
+}
+
+static void compute_attributes(oh_world *world, oh_unit_data *unit, oh_quantities given)
+{
+    for (const oh_quantity *base = given.items; given.count && base < given.items + given.count; base++) {
+        bool plain = world->rules->attributes[base->index].role == OH_ROLE_PLAIN;
+        oh_adjustment *adjustment = plain ? oh_adjustment_edit(world, unit, base->index) : NULL;
+        if (!adjustment)
+            continue;
+        adjustment->replaces = true;
+        adjustment->value = base->value;
+        oh_attribute_compute(world, unit, base->index);
+    }
+    const oh_id_list *computed = unit->kind->unit.computed;
+    for (uint32_t i = 0; i < computed->count; i++)
+        oh_attribute_compute(world, unit, computed->ids[i]);
+}
+
+oh_instance_data *oh_unit_embody(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+{
+    const oh_def *kind = unit->kind;
+    oh_origin origin = spawn->origin;
+    origin.via = NULL;
+    oh_draft draft;
+    double seconds;
+    if (!oh_draft_begin(world, &draft, kind, unit, &origin) ||
+        !oh_evaluate_key(world, &draft.instance, kind->duration, "duration", OH_RANGE_TIME, INFINITY, &seconds))
+        return NULL;
+    oh_instance_data *body = oh_instance_create(world, &draft, unit);
+    if (!body)
+        return NULL;
+    unit->body = oh_id_slot(body->id);
+    oh_duration_begin(world, body, spawn->duration == OH_OWN_DURATION ? oh_flicks(seconds) : spawn->duration);
+    if (spawn->holder) {
+        body->flags |= OH_INSTANCE_BOUND;
+        oh_bond_tie(world, spawn->holder, body);
+    }
+    oh_instance_begin(world, body, unit);
+    return body;
+}
+
+uint32_t oh_unit_innate_count(oh_world *world, oh_unit_data *unit, const oh_amount *item)
+{
+    oh_scope scope = {.owner = unit};
+    double count = oh_evaluate_within(world, &scope, item->value, item->name->name, OH_RANGE_COUNT);
+    if (oh_scope_sound(world, &scope, item->value))
+        return (uint32_t)count;
+    oh_log_fault(world, unit->kind, "items", item->value->place);
+    return 0;
+}
+
+static void set_quantity(oh_quantity *items, uint32_t *count, oh_quantity item)
+{
+    uint32_t place = *count;
+    while (place && items[place - 1].index >= item.index)
+        place--;
+    if (place == *count || items[place].index != item.index)
+        memmove(&items[place + 1], &items[place], ((*count)++ - place) * sizeof item);
+    items[place] = item;
+}
+
+/* Definitions are numbered by name, so this gives them in name order. */
+static bool give_items(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+{
+    oh_amounts innate = unit->kind->items;
+    oh_walk inherited = spawn->items_of ? oh_walk_instances(world, spawn->items_of) : (oh_walk){0};
+    oh_quantity *items =
+        oh_take(world, &world->scratch, sizeof *items * (innate.count + spawn->items.count + inherited.count));
+    if (!items)
+        return false;
+    uint32_t count = 0;
+    for (; count < innate.count; count++)
+        items[count] = (oh_quantity){innate.items[count].name->definition->index,
+                                     oh_unit_innate_count(world, unit, &innate.items[count])};
+    for (const oh_instance_data *item; (item = oh_walk_next(world, &inherited));)
+        if (item->def->kind == OH_KIND_ITEM && item->def->inherit && item->stacks > oh_rare_of(world, item)->lent)
+            set_quantity(items, &count, (oh_quantity){item->def->index, item->stacks - oh_rare_of(world, item)->lent});
+    for (uint32_t i = 0; i < spawn->items.count; i++)
+        set_quantity(items, &count, spawn->items.items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        oh_instance_data *given;
+        if (oh_item_give(world, unit, &world->rules->defs[items[i].index], (uint32_t)items[i].value, false, &given))
+            return false;
+        /* The next item's conditions must not see a pool that only lags behind its maximum. */
+        if (unit->flags & OH_UNIT_UNFITTED)
+            fill_pools(world, unit, spawn->attributes);
+    }
+    return true;
+}
+
+static bool equip(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+{
+    const oh_def *kind = unit->kind;
+    oh_tags_adjust(world, unit, kind->tags, 1, false);
+    oh_tags_adjust(world, unit, spawn->tags, 1, true);
+    bool embodied = kind->unit.has_body || spawn->holder || spawn->origin.state || spawn->duration != OH_OWN_DURATION;
+    if ((embodied && !oh_unit_embody(world, unit, spawn)) || !give_items(world, unit, spawn))
+        return false;
+    for (uint32_t i = 0; i < kind->ability_count; i++)
+        if (!oh_ability_grant(world, unit, kind->abilities[i], OH_GRANTED_BY_KIND))
+            return false;
+    oh_settle(world);
+    if (oh_exists(unit) && unit->instances.count) {
+        fill_pools(world, unit, spawn->attributes);
+        oh_settle(world);
+    }
+    if (unit->bindings.count)
+        oh_abilities_recharge(world, unit, OH_EVERY_SKILL, INFINITY);
+    return true;
+}
+
+static bool counts_as_spawned(const oh_unit_data *unit, const oh_def *kind)
+{
+    return unit && unit->kind == kind && unit->flags & (OH_UNIT_ALIVE | OH_UNIT_DYING);
+}
+
+oh_group *oh_units_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *kind)
+{
+    oh_group *group = oh_group_make(world, OH_TYPE_UNIT, spawner->spawned.count);
+    const uint64_t *ids = oh_vec_items(world, spawner->spawned);
+    for (uint32_t i = 0; group && i < spawner->spawned.count; i++)
+        if (counts_as_spawned(oh_unit_by_id(world, ids[i]), kind))
+            group->members[group->count++] = (oh_member){.id = ids[i]};
+    return group;
+}
+
+static bool join_spawner(oh_world *world, oh_unit_data *unit, oh_unit_data *spawner)
+{
+    double limit = INFINITY;
+    if (unit->kind->limit && !oh_evaluate_key(world, oh_instance_at(world, unit->body), unit->kind->limit, "limit",
+                                              OH_RANGE_REACH, 0, &limit))
+        return false;
+    oh_ids_add(world, &spawner->spawned, unit->id);
+    oh_touch(world, spawner, OH_TOPIC_SPAWNED);
+    const oh_group *siblings = isinf(limit) ? NULL : oh_units_spawned(world, spawner, unit->kind);
+    for (uint32_t i = 0; siblings && siblings->count - i > limit; i++)
+        oh_unit_remove_from_world(world, oh_unit_at(world, oh_id_slot(siblings->members[i].id)), OH_REASON_LIMIT);
+    return true;
+}
+
+static bool choose_team(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+{
+    const oh_unit_data *spawner = spawn->origin.source;
+    const oh_node *own = unit->kind->unit.team;
+    if (spawn->team.type != OH_TYPE_NIL)
+        return oh_team_number(world, spawn->team, &unit->team);
+    if (spawner && (spawner->team || spawner->kind->kind == OH_KIND_UNIT)) {
+        unit->team = spawner->team;
+        return true;
+    }
+    oh_scope scope = {.owner = unit};
+    oh_value name = own ? oh_evaluate(world, &scope, own) : OH_NIL;
+    return !own || (oh_scope_sound(world, &scope, own) && oh_team_number(world, name, &unit->team));
+}
+
+oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *spawn)
+{
+    oh_unit_data *unit = allocate(world, kind);
+    if (!unit)
+        return NULL;
+    oh_unit_data *spawner = spawn->origin.source;
+    unit->flags = OH_UNIT_EXISTS | OH_UNIT_ALIVE;
+    unit->refs = 1;
+    unit->level = spawn->origin.level;
+    unit->at = spawn->at;
+    unit->facing = spawn->facing;
+    if (spawner)
+        oh_instance_refer(world, &unit->source, spawner);
+    compute_attributes(world, unit, spawn->attributes);
+    fill_pools(world, unit, spawn->attributes);
+    bool sound = choose_team(world, unit, spawn);
+    oh_event *event = oh_logs(world, OH_EVENT_SPAWNED) && kind->kind == OH_KIND_UNIT
+                          ? oh_log_add(world, OH_EVENT_SPAWNED, unit, spawner)
+                          : NULL;
+    if (event) {
+        event->at = unit->at;
+        event->amount = unit->level;
+    }
+    bool bare = !(kind->unit.has_body || kind->tags || kind->items.count || kind->ability_count || spawn->tags ||
+                  spawn->holder || spawn->origin.state || spawn->items.count || spawn->items_of ||
+                  spawn->duration != OH_OWN_DURATION);
+    int32_t cause = world->cause;
+    if (event && !world->frame)
+        world->cause = oh_log_index(world, event);
+    sound = sound && (bare || equip(world, unit, spawn)) &&
+            (!spawner || !oh_exists(unit) || join_spawner(world, unit, spawner));
+    world->cause = cause;
+    if (!sound) {
+        oh_unit_remove_from_world(world, unit, OH_REASON_CANCELLED);
+        return NULL;
+    }
+    oh_touch(world, unit, OH_TOPIC_LIFE);
+    oh_space_update(world, unit, unit->at);
+    return unit;
+}
+
+void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason reason)
+{
+    if (!oh_exists(unit))
+        return;
+    unit->flags &= ~(uint32_t)(OH_UNIT_EXISTS | OH_UNIT_ALIVE | OH_UNIT_DYING);
+    unit->modifiers.count = unit->listeners.count = unit->bindings.count = 0;
+    unit->heard = 0;
+    oh_event *event = oh_logs(world, OH_EVENT_DESPAWNED) && unit->kind->kind == OH_KIND_UNIT
+                          ? oh_log_add(world, OH_EVENT_DESPAWNED, unit, NULL)
+                          : NULL;
+    if (event)
+        event->reason = (int32_t)reason;
+    oh_space_update(world, unit, unit->at);
+    oh_walk walk = oh_walk_instances(world, unit);
+    for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));) {
+        const oh_def *def = instance->def;
+        if (!oh_def_is_placed(def) || def->zone.attached)
+            oh_instance_end(world, instance,
+                            oh_def_is_body(def) || reason == OH_REASON_RELOAD ? reason : OH_REASON_DESPAWN);
+    }
+    unit->body = 0;
+    oh_touch(world, unit, OH_TOPIC_LIFE | OH_TOPIC_CASTS);
+    if (unit->source) {
+        oh_unit_data *spawner = oh_unit_at(world, unit->source);
+        oh_ids_remove(world, &spawner->spawned, unit->id);
+        oh_touch(world, spawner, OH_TOPIC_SPAWNED);
+    }
+    oh_unit_let_go(world, oh_id_slot(unit->id));
+}
+
+void oh_unit_unreferenced(oh_world *world, oh_unit_data *unit)
+{
+    if (!(unit->flags & OH_UNIT_BURYING) && OH_WORLD_PUSH(world, world->dead_units, unit))
+        unit->flags |= OH_UNIT_BURYING;
+}
+
+void oh_unit_bury(oh_world *world, oh_unit_data *unit)
+{
+    unit->flags &= ~(uint32_t)OH_UNIT_BURYING;
+    if (unit->refs || unit->flags & OH_UNIT_PINNED)
+        return;
+    oh_vec *vectors[] = {&unit->instances, &unit->listeners, &unit->modifiers, &unit->tag_counts, &unit->adjustments,
+                         &unit->watchers,  &unit->bindings,  &unit->streams,   &unit->spawned};
+    for (size_t i = 0; i < OH_COUNT(vectors); i++)
+        oh_vec_free(world, vectors[i]);
+    if (unit->source)
+        oh_unit_let_go(world, unit->source);
+    struct oh_counters *is = &world->state.is;
+    unit->refs = is->free_unit;
+    is->free_unit = oh_id_slot(unit->id);
+    is->unit_count--;
+    unit->id = 0;
+}
+
+oh_instance_data *oh_encounter_start(oh_world *world, const oh_def *encounter, const oh_origin *origin)
+{
+    world->state.is.outcome = OH_REASON_NONE;
+    oh_spawn spawn = {.origin = *origin, .facing = {1, 0, 0}, .duration = OH_OWN_DURATION};
+    uint64_t first = world->state.is.instance_serial + 1;
+    oh_unit_data *unit = oh_unit_make(world, encounter, &spawn);
+    if (unit && unit->body)
+        return oh_instance_at(world, unit->body);
+    /* It may have been decided at once. */
+    for (uint32_t i = 0; unit && i < world->dead_instances.count; i++)
+        if (oh_id_serial(world->dead_instances.items[i]->id) == first)
+            return world->dead_instances.items[i];
+    return NULL;
+}

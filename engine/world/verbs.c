@@ -1,0 +1,170 @@
+/* Calling a verb, on one receiver or on a group, and the verbs for attributes, tags, lists and chance. */
+#include "world/verbs.h"
+
+/* base(), can_activate() and selections evaluate formulas, which may call them again. */
+enum { DEEPEST_QUERY = 8 };
+
+static bool (*const bodies[OH_WORD_COUNT])(oh_world *, oh_call *) = {
+#define OH_FIELD(id, ...)
+#define OH_VERB(id, ...) [OH_WORD_##id] = oh_verb_##id,
+#include "rules/words.inc"
+};
+
+static bool call_on_members(oh_world *world, oh_word_id verb, oh_call *call)
+{
+    oh_value group = call->receiver;
+    for (uint32_t i = 1; i <= group.group->count; i++) {
+        call->receiver = oh_member_read(world, group, i);
+        if (call->receiver.type != OH_TYPE_NIL && !bodies[verb](world, call))
+            return false;
+        oh_settle(world);
+    }
+    call->reason = OH_REASON_NONE;
+    return oh_answer(call, OH_NIL);
+}
+
+static bool ask(oh_world *world, oh_word_id verb, oh_call *call)
+{
+    if (world->query_depth >= DEEPEST_QUERY)
+        return oh_fail(world, OH_CODE_CYCLE, "'%s' asks itself, in a cycle or past the limit of %d deep",
+                       oh_words[verb].name, DEEPEST_QUERY);
+    world->query_depth++;
+    bool sound = bodies[verb](world, call);
+    world->query_depth--;
+    return sound;
+}
+
+bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call)
+{
+    uint32_t flags = oh_words[verb].flags;
+    if (!(flags & OH_WORD_ACTS))
+        return ask(world, verb, call);
+    if (OH_UNLIKELY(world->query_depth))
+        return oh_fail(world, OH_CODE_MISPLACED, "a 'where' only answers; it cannot call '%s'", oh_words[verb].name);
+    if (flags & OH_WORD_SENDS && world->frame && OH_UNLIKELY(world->frame->muted)) {
+        oh_frame_skip(world, world->frame, OH_REASON_CHAIN, 0);
+        call->reason = OH_REASON_CHAIN;
+        return true;
+    }
+    bool sound = call->receiver.type == OH_TYPE_GROUP && verb != OH_WORD_DAMAGE ? call_on_members(world, verb, call)
+                                                                                : bodies[verb](world, call);
+    if (sound)
+        oh_settle(world);
+    return sound && !world->status;
+}
+
+bool oh_holder_of(oh_world *world, const oh_call *call, oh_instance_data **holder)
+{
+    bool bound = OH_ARG_OR(BOUND, number, 0) != 0;
+    *holder = bound && world->frame ? world->frame->scope.self : NULL;
+    return !bound || *holder ||
+           oh_fail(world, OH_CODE_MISPLACED,
+                   "'bound' needs an item, effect or cast to bind to, so it works only in a rule");
+}
+
+const oh_vec3 *oh_place_argument(const oh_world *world, const oh_call *call, oh_arg slot, oh_vec3 *at)
+{
+    if (!oh_call_has(call, slot))
+        return NULL;
+    *at = oh_place_at(world, call->args[slot]);
+    return at;
+}
+
+OH_VERB_BODY(BASE)
+{
+    return oh_answer(call,
+                     oh_number_value(oh_attribute_base(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute)));
+}
+
+OH_VERB_BODY(CHANGE)
+{
+    return oh_attribute_change(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute, OH_ARG(AMOUNT).number);
+}
+
+OH_VERB_BODY(SET)
+{
+    return oh_attribute_set(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute, OH_ARG(AMOUNT).number);
+}
+
+OH_VERB_BODY(HAS)
+{
+    return oh_answer(call, oh_boolean_value(oh_tag_held(world, call->receiver.unit, OH_ARG(NAME).symbol->tag)));
+}
+
+OH_VERB_BODY(HAS_EXACT)
+{
+    return oh_answer(call, oh_boolean_value(oh_tag_counts(world, call->receiver.unit, OH_ARG(NAME).symbol->tag).exact));
+}
+
+OH_VERB_BODY(TAG_COUNT)
+{
+    return oh_answer(call, oh_number_value(oh_tag_counts(world, call->receiver.unit, OH_ARG(NAME).symbol->tag).total));
+}
+
+OH_VERB_BODY(ADD_TAG)
+{
+    oh_tag_adjust(world, call->receiver.unit, OH_ARG(NAME).symbol->tag, 1, true);
+    return true;
+}
+
+OH_VERB_BODY(REMOVE_TAG)
+{
+    oh_tag_adjust(world, call->receiver.unit, OH_ARG(NAME).symbol->tag, -1, true);
+    return true;
+}
+
+OH_VERB_BODY(REVIVE)
+{
+    return oh_unit_bring_back(world, call->receiver.unit, OH_ARG_OR(AMOUNT, number, 1));
+}
+
+OH_VERB_BODY(DESPAWN)
+{
+    oh_unit_remove_from_world(world, call->receiver.unit, OH_REASON_DESPAWN);
+    return true;
+}
+
+OH_VERB_BODY(CONTAINS)
+{
+    bool found = false;
+    for (uint32_t i = oh_collection_size(world, call->receiver); i > 0 && !found; i--)
+        found = oh_value_same(oh_member_read(world, call->receiver, i), OH_ARG(AMOUNT));
+    return oh_answer(call, oh_boolean_value(found));
+}
+
+OH_VERB_BODY(PUSH)
+{
+    return oh_list_edit(world, call->receiver, OH_WORD_PUSH, OH_ARG(AMOUNT));
+}
+
+OH_VERB_BODY(DROP)
+{
+    return oh_list_edit(world, call->receiver, OH_WORD_DROP, OH_ARG(AMOUNT));
+}
+
+OH_VERB_BODY(CLEAR)
+{
+    return oh_list_edit(world, call->receiver, OH_WORD_CLEAR, OH_NIL);
+}
+
+OH_VERB_BODY(NOW)
+{
+    return oh_answer(call, oh_number_value(oh_seconds(oh_now(world))));
+}
+
+OH_VERB_BODY(ROLL)
+{
+    return oh_answer(call, oh_boolean_value(oh_roll(world, OH_ARG(AMOUNT).number, false)));
+}
+
+OH_VERB_BODY(RANDOM)
+{
+    if (!OH_GIVEN(AMOUNT))
+        return oh_answer(call, oh_number_value(oh_random(world)));
+    double low = OH_GIVEN(SECOND) ? OH_ARG(AMOUNT).number : 1;
+    double high = OH_ARG_OR(SECOND, number, OH_ARG(AMOUNT).number);
+    if (low > high || low != floor(low) || high != floor(high) || fmax(-low, high) > 0x1p52)
+        return oh_fail(world, OH_CODE_BAD_VALUE, "math.random takes whole numbers, the lower first, but got %s and %s",
+                       OH_NUMBER(low), OH_NUMBER(high));
+    return oh_answer(call, oh_number_value(low + floor(oh_random(world) * (high - low + 1))));
+}

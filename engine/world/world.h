@@ -1,0 +1,299 @@
+/* A world: its state, and what it needs only while a call is under way.
+ *
+ * A host call or a timer is a *cause*. It ends with oh_world_finish(), which empties the queue. Until then nothing is
+ * freed, so pointers to units, instances and messages stay valid through a whole cause.
+ *
+ * When memory runs out, `status` is set and the work is dropped wherever it stands. The state is then safe to free or
+ * to overwrite, and the world refuses everything else. */
+#ifndef OH_WORLD_WORLD_H
+#define OH_WORLD_WORLD_H
+
+#include "world/grid.h"
+#include "world/state.h"
+
+typedef struct oh_message oh_message;
+typedef struct oh_frame oh_frame;
+
+/* One rule in the chain that led to a message. */
+typedef struct oh_link {
+    const struct oh_link *parent;
+    const oh_rule *rule;
+    uint64_t owner; /* The unit's serial. */
+    uint32_t depth;
+} oh_link;
+
+/* How the world calls Lua. The Lua layer fills it in. */
+typedef struct oh_script {
+    /* On an error it sets the world's fault and returns false. `holds` may be NULL. */
+    bool (*call)(oh_world *world, uint32_t function, oh_value first, oh_value second, bool *holds);
+    /* The line that the running function has reached. */
+    oh_place (*place)(oh_world *world);
+    void *vm, *next_vm; /* The second is for the rules that a reload is swapping in. */
+} oh_script;
+
+typedef struct oh_log {
+    uint32_t wanted; /* OH_EVENT_BIT()s, without the errors, so that 0 means that nobody is reading. */
+    bool explains, taken;
+    bool names_rules; /* Some of the events point into the rules in force. */
+    uint32_t dropped;
+    OH_ARRAY(oh_event) events;
+    oh_arena arena;
+    OH_ARRAY(oh_rules *) old_rules; /* Waiting events may point into them. */
+    /* If set, it is called between the timers of one advance when there are events to take. */
+    void (*flush)(void *user);
+    void *user;
+} oh_log;
+
+typedef struct oh_change {
+    oh_unit_data *unit;
+    uint32_t attribute;
+    double old;
+} oh_change;
+
+struct oh_world {
+    const oh_rules *rules;
+    oh_status status; /* OH_OK, OH_OUT_OF_MEMORY, or OH_BUSY inside a host's callback. */
+    oh_rolls rolls;
+    uint64_t alert;  /* Topics that matter on every unit. */
+    uint64_t raised; /* Triggers that some rule may hear, or that the log wants. */
+    oh_state state;
+
+    oh_frame *frame;      /* The rule that is running, or NULL. */
+    const oh_link *chain; /* Behind the message or timer at hand. */
+    int32_t cause;        /* Its entry in the log, or -1. */
+    bool dropping;        /* A limit was crossed, so this cause sends nothing more. */
+    bool loading;         /* State is being rebuilt, which raises nothing. */
+    bool settling;
+    uint32_t message_count, hit_count;
+    uint32_t instant_timers; /* Timers set for the very instant that is passing. */
+    uint64_t timers_fired;
+    uint32_t bond_depth, query_depth;
+    oh_message *queue, **queue_end;
+    struct oh_resume *resumes, **resumes_end;
+    oh_arena messages; /* Cleared after each cause. */
+    oh_arena scratch;  /* Positions, groups and records that a formula or verb makes in passing. */
+
+    OH_ARRAY(oh_instance_data *) dirty, unchecked, switched, unbinding, dead_instances;
+    OH_ARRAY(oh_unit_data *) unfitted, dead_units;
+    OH_ARRAY(oh_change) changes;
+
+    oh_log log;
+    struct {
+        oh_code code;
+        oh_place place;
+        oh_text text;
+    } fault;
+    oh_reason reason;
+
+    oh_script script;
+    oh_space space;
+    oh_grid unit_grid, zone_grid;
+    OH_ARRAY(uint32_t) found;
+    OH_ARRAY(oh_unit) host_found;
+    struct {
+        double chance, step;
+    } even_steps[8];
+    oh_text bytes;           /* For encoding. */
+    oh_arena answers, lists; /* The terms and the list that the host was last given. */
+    oh_digits team_digits;
+    oh_allocator allocator;
+};
+
+/* world.c */
+void oh_world_init(oh_world *world, const oh_rules *rules, const oh_world_def *def);
+void oh_world_free(oh_world *world);
+/* After the rules, the whole state or the subscriptions were swapped. */
+void oh_world_refresh_masks(oh_world *world);
+/* Forgets the cause at hand and all that is derived from the state. */
+void oh_world_reset(oh_world *world);
+/* Returns NULL. */
+OH_COLD void *oh_out_of_memory(oh_world *world);
+/* Sets the fault for the caller to report. Returns false. */
+OH_COLD bool oh_fail(oh_world *world, oh_code code, const char *format, ...) OH_PRINTF(3, 4);
+/* The same, for a caller that writes the text itself. */
+oh_text *oh_fault_text(oh_world *world, oh_code code);
+
+#define OH_WORLD_PUSH(world, array, ...)                                                                               \
+    (OH_ARRAY_PUSH(&(world)->allocator, array, __VA_ARGS__) || oh_out_of_memory(world))
+
+OH_INLINE void *oh_take(oh_world *world, oh_arena *arena, size_t size)
+{
+    void *block = oh_arena_take(arena, size);
+    return OH_LIKELY(block) ? block : oh_out_of_memory(world);
+}
+
+/* NULL stays NULL. */
+void *oh_duplicate(oh_world *world, oh_arena *arena, const void *data, size_t size);
+oh_value oh_point_value(oh_world *world, oh_vec3 point);
+/* False, with the fault set, for a position that the world cannot hold. */
+bool oh_point_check(oh_world *world, oh_vec3 point);
+
+/* Keeps a host's callback from changing the world. Put the status that it returns back afterwards. */
+OH_INLINE oh_status oh_callback_begin(oh_world *world)
+{
+    oh_status status = world->status;
+    world->status = OH_BUSY;
+    return status;
+}
+
+OH_INLINE oh_time oh_now(const oh_world *world)
+{
+    return world->state.is.now;
+}
+
+OH_INLINE oh_unit_data *oh_unit_at(const oh_world *world, uint32_t slot)
+{
+    return oh_pool_at(&world->state.units, slot, world->state.units.stride);
+}
+
+OH_INLINE oh_unit_data *oh_unit_or_none(const oh_world *world, uint32_t slot)
+{
+    return slot ? oh_unit_at(world, slot) : NULL;
+}
+
+OH_INLINE oh_instance_data *oh_instance_at(const oh_world *world, uint32_t slot)
+{
+    return oh_pool_at(&world->state.instances, slot, sizeof(oh_instance_data));
+}
+
+OH_INLINE oh_instance_data *oh_instance_of(const oh_world *world, uint64_t id)
+{
+    return oh_instance_at(world, oh_id_slot(id));
+}
+
+/* These take any number, and give NULL unless it is the id of something that is there. */
+OH_INLINE oh_unit_data *oh_unit_by_id(const oh_world *world, uint64_t id)
+{
+    uint32_t slot = oh_id_slot(id);
+    if (OH_UNLIKELY(slot - 1 >= world->state.units.used - 1))
+        return NULL;
+    oh_unit_data *unit = oh_unit_at(world, slot);
+    return OH_LIKELY(unit->id == id) ? unit : NULL;
+}
+
+OH_INLINE oh_instance_data *oh_instance_by_id(const oh_world *world, uint64_t id)
+{
+    uint32_t slot = oh_id_slot(id);
+    if (slot - 1 >= world->state.instances.used - 1)
+        return NULL;
+    oh_instance_data *instance = oh_instance_at(world, slot);
+    return instance->id == id ? instance : NULL;
+}
+
+OH_INLINE oh_unit_data *oh_owner(const oh_world *world, const oh_instance_data *instance)
+{
+    return oh_unit_at(world, instance->owner);
+}
+
+OH_INLINE bool oh_is_alive(const oh_unit_data *unit)
+{
+    return unit->flags & OH_UNIT_ALIVE;
+}
+
+OH_INLINE bool oh_exists(const oh_unit_data *unit)
+{
+    return unit->flags & OH_UNIT_EXISTS;
+}
+
+OH_INLINE bool oh_is_on(const oh_instance_data *instance)
+{
+    return instance->flags & OH_INSTANCE_ON;
+}
+
+OH_INLINE bool oh_is_removed(const oh_instance_data *instance)
+{
+    return instance->flags & OH_INSTANCE_REMOVED;
+}
+
+/* heap.c */
+OH_INLINE void *oh_heap_at(const oh_world *world, uint32_t block)
+{
+    return oh_pool_at(&world->state.heap, block, OH_HEAP_UNIT);
+}
+
+/* A zeroed block, or 0. */
+uint32_t oh_heap_take(oh_world *world, size_t size);
+/* 0 is allowed. */
+void oh_heap_give(oh_world *world, uint32_t block, size_t size);
+
+/* Valid until the vector next grows. */
+OH_INLINE void *oh_vec_items(const oh_world *world, oh_vec vec)
+{
+    return oh_heap_at(world, vec.block);
+}
+
+bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept);
+void oh_vec_free(oh_world *world, oh_vec *vec);
+
+/* Opens a gap, and returns it. */
+OH_INLINE void *oh_vec_insert(oh_world *world, oh_vec *vec, uint32_t index, size_t size)
+{
+    size_t count = vec->count;
+    bool full = !vec->block || (count + 1) * size > (size_t)OH_HEAP_UNIT << vec->size_class;
+    if (OH_UNLIKELY(full) && !oh_vec_reserve(world, vec, (count + 1) * size, count * size))
+        return NULL;
+    char *gap = (char *)oh_vec_items(world, *vec) + index * size;
+    if (index < count)
+        memmove(gap + size, gap, (count - index) * size);
+    vec->count++;
+    return gap;
+}
+
+OH_INLINE void oh_vec_erase(oh_world *world, oh_vec *vec, uint32_t index, size_t size)
+{
+    char *gap = (char *)oh_vec_items(world, *vec) + index * size;
+    if (index < --vec->count)
+        memmove(gap, gap + size, (vec->count - index) * size);
+}
+
+#define OH_VEC_ITEMS(world, vec, type) ((type *)oh_vec_items(world, vec))
+#define OH_VEC_INSERT(world, vec, type, index) ((type *)oh_vec_insert(world, vec, index, sizeof(type)))
+#define OH_VEC_APPEND(world, vec, type) OH_VEC_INSERT(world, vec, type, (vec)->count)
+#define OH_VEC_ERASE(world, vec, type, index) oh_vec_erase(world, vec, index, sizeof(type))
+
+bool oh_vec_set_bytes(oh_world *world, oh_vec *vec, const void *bytes, size_t size);
+/* A copy in the scratch arena, for walking a vector that may change meanwhile. Sets *count to 0 on failure. */
+void *oh_vec_copy(oh_world *world, oh_vec vec, size_t size, uint32_t *count);
+
+void oh_sort_ids(uint64_t *ids, uint32_t count);
+/* Where `id` is or belongs, in a vector of items that start with their id. */
+uint32_t oh_ids_place(const oh_world *world, oh_vec vec, size_t size, uint64_t id, bool *found);
+bool oh_ids_have(const oh_world *world, oh_vec vec, uint64_t id);
+/* Each returns whether it changed the set. */
+bool oh_ids_add(oh_world *world, oh_vec *vec, uint64_t id);
+bool oh_ids_remove(oh_world *world, oh_vec *vec, uint64_t id);
+
+/* log.c */
+OH_INLINE bool oh_logs(const oh_world *world, oh_event_type type)
+{
+    return OH_UNLIKELY(world->log.wanted & OH_EVENT_BIT(type));
+}
+
+/* A new entry, valid until the next; NULL if it did not fit. Ask oh_logs() first. */
+oh_event *oh_log_add(oh_world *world, oh_event_type type, const oh_unit_data *unit, const oh_unit_data *source);
+/* The same, about an instance and its owner. It is NULL if the log does not want the type. */
+OH_INLINE oh_event *oh_log_instance(oh_world *world, oh_event_type type, const oh_instance_data *instance)
+{
+    oh_event *event = oh_logs(world, type) ? oh_log_add(world, type, oh_owner(world, instance), NULL) : NULL;
+    if (event) {
+        event->name = instance->def->name;
+        event->instance.id = instance->id;
+    }
+    return event;
+}
+void oh_log_set_source(oh_event *event, const oh_unit_data *source);
+int32_t oh_log_index(const oh_world *world, const oh_event *event);
+/* The entry that new events descend from. It writes the running rule's own, if that has none yet. */
+int32_t oh_log_cause(oh_world *world);
+const char *oh_log_string(oh_world *world, const char *text);
+void oh_log_tags(oh_world *world, oh_event *event, const oh_id_list *tags);
+/* `values` may be NULL for the starting ones. */
+void oh_log_fields(oh_world *world, oh_event *event, const oh_layout *layout, const oh_value *values);
+oh_field oh_field_from_value(const char *name, oh_value value);
+/* Logs the fault as an error of `def`, which may be NULL, with the chain that led to it. */
+OH_COLD void oh_log_fault(oh_world *world, const oh_def *def, const char *key, oh_place place);
+void oh_log_subscribe(oh_world *world, uint32_t events, bool explain);
+oh_events oh_log_take(oh_world *world);
+void oh_log_free(oh_world *world);
+
+#endif

@@ -1,0 +1,33 @@
+project(
+  'onhit',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'b_lto=true'],
+)
+
+cc = meson.get_compiler('c')
+libm = cc.find_library('m', required: false)
+
+# Fused multiply-adds round differently, which would break replay between machines.
+add_project_arguments('-D_XOPEN_SOURCE=700', '-ffp-contract=off', language: 'c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-fno-math-errno',
+    '-Wshadow',
+    '-Wconversion',
+    '-Wno-sign-conversion',
+    '-Wno-missing-field-initializers',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+  ),
+  language: 'c',
+)
+
+subdir('engine')
+subdir('tools')
+
+# Declared here, so that it lands at the top of the build folder.
+onhit_command = executable('onhit', command_sources, dependencies: command_dependencies, install: true)
+
+subdir('tests')
