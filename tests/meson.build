@@ -1,0 +1,1 @@
+test('scenarios', onhit_command, args: ['test', meson.current_source_dir()], timeout: 300)

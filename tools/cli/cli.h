@@ -1,0 +1,112 @@
+/* The onhit command. It uses the public header only, so whatever it does a game can do. */
+#ifndef ONHIT_CLI_H
+#define ONHIT_CLI_H
+
+#include <onhit.h>
+
+#include <limits.h>
+#include <stdio.h>
+
+enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+struct options {
+    const char *program; /* As it was typed, for commands that the user can paste. */
+    char **paths;
+    int path_count;
+    const char *project, *filter, *junit, *encounter;
+    uint64_t seed;
+    double seconds;
+    bool explain, json, watch;
+};
+
+/* Each returns the exit status. */
+int run_command(const struct options *options);
+int test_command(const struct options *options);
+int check_command(const struct options *options);
+/* Runs the command, and again after each save, until it is interrupted. */
+int watch_command(const struct options *options, int (*command)(const struct options *));
+
+/* project.c */
+struct project {
+    bool found;
+    char folder[PATH_MAX]; /* From the current folder where that is shorter. */
+};
+
+/* The project that --project names, or else the one around `path`, or around the current folder if that is NULL. */
+struct project find_project(const struct options *options, const char *path);
+/* The same, but says so and returns false if there is none. */
+bool need_project(const struct options *options, struct project *project);
+/* `file` may be NULL. NULL after a mistake; the report is the caller's to destroy either way. */
+oh_rules *load_rules(const struct project *project, const char *file, oh_report **report);
+bool matches_filter(const struct options *options, const char *name);
+bool is_folder(const char *path);
+/* False if it does not fit. */
+bool join_path(char joined[PATH_MAX], const char *folder, const char *name);
+
+typedef struct file_list {
+    char **paths;
+    size_t count;
+} file_list;
+
+void add_path(file_list *list, const char *path);
+/* Adds a file, or the .lua files under a folder in order of name. False, having said so, if there is no such path. */
+bool add_scenario_files(file_list *list, const char *path);
+void free_file_list(file_list *list);
+
+/* output.c */
+enum colour { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, MAGENTA, CYAN };
+
+/* The escape that switches to a colour, or "" if the stream should have none. */
+const char *ink(FILE *stream, enum colour colour);
+/* Writes scripts' text with its control characters, but for newlines, made harmless. */
+void put_text(FILE *stream, const char *text);
+/* A copy that is valid UTF-8, for the caller to free. */
+char *valid_utf8(const char *text);
+/* As one word for a shell. */
+void put_shell_word(FILE *stream, const char *word);
+/* With a path that leads from the current folder to the file. */
+void print_diagnostic(FILE *stream, const struct project *project, const oh_diagnostic *diagnostic);
+void print_report(FILE *stream, const struct project *project, const oh_report *report);
+/* Says "onhit: ..." on standard error, and returns `status`. */
+int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Ends the program if `block` is NULL. */
+void *need_memory(void *block);
+
+/* log_text.c */
+typedef struct text_log {
+    FILE *stream;
+    bool explain;
+} text_log;
+
+/* The events that a combat log shows. */
+uint32_t logged_events(bool explain);
+void log_text_events(void *log, oh_events events);
+void log_text_print(void *log, oh_time time, const char *text);
+
+/* log_json.c: one object to a line, on standard output. */
+typedef struct json_log {
+    bool explain;
+    int64_t written; /* Events so far, which gives each its id. */
+} json_log;
+
+void log_json_events(void *log, oh_events events);
+void log_json_print(void *log, oh_time time, const char *text);
+void log_json_scenario(const oh_scenario_info *scenario, uint64_t seed);
+void log_json_report(const oh_report *report);
+void log_json_result(const char *name, bool passed);
+
+/* junit.c */
+struct junit {
+    FILE *cases;
+    char *text;
+    size_t size;
+    int tests, failures;
+};
+
+void junit_begin(struct junit *junit);
+/* `failure` is NULL for a pass. */
+void junit_add(struct junit *junit, const char *file, const oh_scenario_info *scenario, const char *failure);
+/* False, having said so, if the file could not be written. `path` may be NULL. */
+bool junit_end(struct junit *junit, const char *path);
+
+#endif

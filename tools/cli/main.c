@@ -1,0 +1,127 @@
+/* Reading the command line. */
+#include "cli.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] = "onhit: run, test and check combat rules.\n"
+                           "\n"
+                           "Usage:\n"
+                           "  onhit run FILE              play a file's scenarios and print the combat log\n"
+                           "  onhit run --encounter NAME  let an encounter play itself\n"
+                           "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
+                           "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
+                           "\n"
+                           "Options:\n"
+                           "  --project DIR   use this project, not the one around the file or the current folder\n"
+                           "  --watch         go again on each save\n"
+                           "  --seed N        seed the random streams (run, test; the default is 1)\n"
+                           "  --filter TEXT   only scenarios with this in their name (run, test)\n"
+                           "  --explain       break each hit into its terms, and show skipped rules (run)\n"
+                           "  --json          print JSON Lines (run)\n"
+                           "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
+                           "  --junit FILE    also write the results as JUnit XML (test)\n"
+                           "  --help, --version\n"
+                           "\n"
+                           "Examples:\n"
+                           "  onhit run tests/demo.lua --explain\n"
+                           "  onhit run tests/demo.lua --watch\n"
+                           "  onhit test --filter shield --junit results.xml\n"
+                           "\n"
+                           "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
+                           "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
+
+static const struct option long_options[] = {
+    {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
+    {"seed", required_argument, NULL, 's'},      {"filter", required_argument, NULL, 'f'},
+    {"explain", no_argument, NULL, 'x'},         {"json", no_argument, NULL, 'j'},
+    {"encounter", required_argument, NULL, 'e'}, {"seconds", required_argument, NULL, 't'},
+    {"junit", required_argument, NULL, 'u'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},         {NULL, 0, NULL, 0}};
+
+static const struct command {
+    const char *name;
+    int (*run)(const struct options *);
+    const char *options; /* The letters of those that it takes. */
+} commands[] = {{"run", run_command, "pwsfxjet"}, {"test", test_command, "pwsfu"}, {"check", check_command, "pw"}};
+
+static int read_option(int letter, struct options *options)
+{
+    char *end;
+    errno = 0;
+    switch (letter) {
+    case 's':
+        options->seed = strtoull(optarg, &end, 10);
+        if (errno || *end || *optarg < '0' || *optarg > '9')
+            return complain(EXIT_USAGE, "--seed takes a whole number that is not negative, but got '%s'", optarg);
+        break;
+    case 't':
+        options->seconds = strtod(optarg, &end);
+        if (*end || !(options->seconds > 0 && options->seconds <= 1e9))
+            return complain(EXIT_USAGE, "--seconds takes a number above 0, but got '%s'", optarg);
+        break;
+    case 'p':
+        options->project = optarg;
+        return is_folder(optarg) ? EXIT_PASSED : complain(EXIT_USAGE, "--project: there is no folder '%s'", optarg);
+    case 'f':
+        options->filter = optarg;
+        break;
+    case 'e':
+        options->encounter = optarg;
+        break;
+    case 'u':
+        options->junit = optarg;
+        break;
+    default:
+        options->watch |= letter == 'w';
+        options->explain |= letter == 'x';
+        options->json |= letter == 'j';
+    }
+    return EXIT_PASSED;
+}
+
+static int dispatch(const char *name, const char *given, const struct options *options)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+        if (strcmp(commands[i].name, name) != 0)
+            continue;
+        for (const struct option *option = long_options; option->name; option++)
+            if (strchr(given, option->val) && !strchr(commands[i].options, option->val))
+                return complain(EXIT_USAGE, "%s does not take --%s; see onhit --help", name, option->name);
+        return options->watch ? watch_command(options, commands[i].run) : commands[i].run(options);
+    }
+    return complain(EXIT_USAGE, "there is no command '%s'; see onhit --help", name);
+}
+
+static int run(int count, char **arguments)
+{
+    struct options options = {.program = arguments[0], .seed = 1, .seconds = 600};
+    char given[sizeof long_options / sizeof long_options[0]] = "";
+    for (int letter; (letter = getopt_long(count, arguments, "h", long_options, NULL)) != -1;) {
+        if (letter == '?')
+            return complain(EXIT_USAGE, "see onhit --help");
+        if (letter == 'h' || letter == 'v') {
+            printf(letter == 'h' ? "%s" : "onhit %s\n", letter == 'h' ? help : oh_version());
+            return EXIT_PASSED;
+        }
+        if (read_option(letter, &options) != EXIT_PASSED)
+            return EXIT_USAGE;
+        if (!strchr(given, letter))
+            given[strlen(given)] = (char)letter;
+    }
+    if (optind == count) {
+        fputs(help, stderr);
+        return EXIT_USAGE;
+    }
+    options.paths = arguments + optind + 1;
+    options.path_count = count - optind - 1;
+    return dispatch(arguments[optind], given, &options);
+}
+
+int main(int count, char **arguments)
+{
+    int status = run(count, arguments);
+    return fflush(stdout) == 0 && !ferror(stdout) ? status : complain(EXIT_FAILED, "the output could not be written");
+}

@@ -1,0 +1,15 @@
+command_sources = files(
+  'check.c',
+  'event_json.c',
+  'junit.c',
+  'log_json.c',
+  'log_text.c',
+  'main.c',
+  'output.c',
+  'project.c',
+  'run.c',
+  'test.c',
+  'watch.c',
+)
+
+command_dependencies = [onhit_dep, dependency('jansson'), dependency('libuv'), libm]

@@ -1,0 +1,138 @@
+/* onhit run: plays scenarios, or an encounter, and prints what happens. */
+#include "cli.h"
+
+#include <unistd.h>
+
+struct output {
+    const struct options *options;
+    struct project project;
+    text_log text;
+    json_log json;
+    oh_scenario_def def;
+};
+
+static void open_output(struct output *output, const struct options *options)
+{
+    output->options = options;
+    output->text = (text_log){stdout, options->explain};
+    output->json = (json_log){.explain = options->explain};
+    output->def = oh_default_scenario_def();
+    output->def.seed = options->seed;
+    output->def.events = logged_events(options->explain);
+    output->def.on_events = options->json ? log_json_events : log_text_events;
+    output->def.on_print = options->json ? log_json_print : log_text_print;
+    output->def.user = options->json ? (void *)&output->json : &output->text;
+}
+
+static void show_report(const struct output *output, oh_report *report)
+{
+    if (output->options->json)
+        log_json_report(report);
+    else
+        print_report(stderr, &output->project, report);
+    oh_report_destroy(report);
+}
+
+static void show_heading(const struct output *output, const oh_scenario_info *info, bool first)
+{
+    if (output->options->json) {
+        log_json_scenario(info, output->options->seed);
+        return;
+    }
+    printf("%s%s", first ? "" : "\n", ink(stdout, BOLD));
+    put_text(stdout, info->name);
+    printf("%s\n", ink(stdout, PLAIN));
+}
+
+static int play_scenarios(struct output *output, oh_rules *rules, const char *file)
+{
+    const struct options *options = output->options;
+    int played = 0;
+    int failed = 0;
+    for (uint32_t i = 0; i < oh_rules_describe(rules).scenario_count; i++) {
+        oh_scenario_info info;
+        oh_report *report;
+        if (oh_rules_scenario(rules, i, &info) != OH_OK || !matches_filter(options, info.name))
+            continue;
+        show_heading(output, &info, !played++);
+        oh_status status = oh_scenario_run(rules, i, &output->def, &report);
+        show_report(output, report);
+        if (status == OH_OUT_OF_MEMORY)
+            need_memory(NULL);
+        if (options->json)
+            log_json_result(info.name, status == OH_OK);
+        failed += status != OH_OK;
+    }
+    if (!played && options->filter)
+        return complain(EXIT_FAILED, "no scenario in %s has '%s' in its name", file, options->filter);
+    if (!played)
+        return complain(EXIT_FAILED, "%s has no scenario; add scenario(\"name\", function() ... end)", file);
+    return failed ? complain(EXIT_FAILED, "%d of %d scenarios failed", failed, played) : EXIT_PASSED;
+}
+
+/* Returns whether a rule failed. */
+static bool show_events(struct output *output, oh_world *world, bool *ended)
+{
+    oh_events events = oh_world_events(world);
+    bool failed = false;
+    output->def.on_events(output->def.user, events);
+    for (uint32_t i = 0; i < events.count; i++) {
+        *ended |= events.items[i].type == OH_EVENT_ENCOUNTER_ENDED;
+        if (events.items[i].type != OH_EVENT_ERROR)
+            continue;
+        failed = true;
+        fflush(stdout);
+        if (!output->options->json)
+            print_diagnostic(stderr, &output->project, events.items[i].diagnostic);
+    }
+    return failed;
+}
+
+static int play_encounter(struct output *output, oh_rules *rules)
+{
+    const struct options *options = output->options;
+    oh_world_def def = oh_default_world_def();
+    def.seed = options->seed;
+    def.events = output->def.events;
+    def.explain = options->explain;
+    oh_world *world = need_memory(oh_world_create(rules, &def));
+    oh_status status = oh_world_start(world, options->encounter, NULL);
+    if (status == OH_OK)
+        show_heading(output, &(oh_scenario_info){options->encounter, "", 0}, true);
+    bool ended = false;
+    bool failed = show_events(output, world, &ended);
+    while (status == OH_OK && !ended && oh_time_to_seconds(oh_world_now(world)) < options->seconds) {
+        status = oh_world_advance(world, OH_SECOND / 60);
+        failed |= show_events(output, world, &ended);
+    }
+    if (status != OH_OK)
+        complain(EXIT_FAILED, "%s", oh_world_last_error(world));
+    else if (!ended)
+        complain(EXIT_FAILED, "the encounter had not ended after %g seconds; allow more with --seconds",
+                 options->seconds);
+    if (options->json)
+        log_json_result(options->encounter, ended && !failed);
+    oh_world_destroy(world);
+    return ended && !failed ? EXIT_PASSED : EXIT_FAILED;
+}
+
+int run_command(const struct options *options)
+{
+    const char *file = options->path_count ? options->paths[0] : NULL;
+    if (options->path_count > 1 || (!file && !options->encounter))
+        return complain(EXIT_USAGE, "run takes one scenario file, or --encounter NAME; see onhit --help");
+    if (file && (is_folder(file) || access(file, F_OK) != 0))
+        return complain(EXIT_USAGE, "there is no file '%s'", file);
+    struct output output = {.project = find_project(options, file)};
+    if (!file && !need_project(options, &output.project))
+        return EXIT_USAGE;
+    open_output(&output, options);
+    oh_report *report;
+    oh_rules *rules = load_rules(&output.project, file, &report);
+    show_report(&output, report);
+    if (!rules)
+        return EXIT_FAILED;
+    int status = options->encounter ? play_encounter(&output, rules) : play_scenarios(&output, rules, file);
+    oh_rules_release(rules);
+    return status;
+}

@@ -1,0 +1,165 @@
+/* Folders are watched, not files, since many editors save by writing a new file and renaming it over the old. */
+#include "watch.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { SETTLING_MILLISECONDS = 20, MOST_FOLDERS = 2000 };
+
+struct watched_folder {
+    uv_fs_event_t event;
+    struct watched_folder *next;
+};
+
+static void free_handle(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+static void close_folders(struct watched_folder *folder)
+{
+    for (; folder; folder = folder->next)
+        uv_close((uv_handle_t *)&folder->event, free_handle);
+}
+
+static void on_change(uv_fs_event_t *event, const char *name, int kind, int status);
+
+/* Breadth first, so that under a huge tree it is the deepest folders that go unwatched. */
+static void watch_tree(struct watcher *watcher, const char *root)
+{
+    file_list folders = {0};
+    add_path(&folders, root);
+    for (size_t i = 0; i < folders.count; i++) {
+        struct watched_folder *folder = need_memory(calloc(1, sizeof *folder));
+        uv_fs_event_init(watcher->loop, &folder->event);
+        folder->event.data = watcher;
+        folder->next = watcher->folders;
+        watcher->folders = folder;
+        int status = uv_fs_event_start(&folder->event, on_change, folders.paths[i], 0);
+        if (status && status != UV_ENOENT && status != UV_EACCES)
+            complain(EXIT_FAILED, "'%s' cannot be watched: %s", folders.paths[i], uv_strerror(status));
+        DIR *listing = opendir(folders.paths[i]);
+        for (const struct dirent *entry; listing && folders.count < MOST_FOLDERS && (entry = readdir(listing));) {
+            char path[PATH_MAX];
+            if (entry->d_name[0] != '.' && strcmp(entry->d_name, "node_modules") != 0 &&
+                join_path(path, folders.paths[i], entry->d_name) && is_folder(path))
+                add_path(&folders, path);
+        }
+        if (listing)
+            closedir(listing);
+    }
+    free_file_list(&folders);
+}
+
+static void on_settled(uv_timer_t *timer)
+{
+    struct watcher *watcher = timer->data;
+    /* The new watches start before the old ones end, so that no save falls between. */
+    struct watched_folder *old = watcher->folders;
+    watcher->folders = NULL;
+    for (size_t i = 0; i < watcher->roots.count; i++)
+        watch_tree(watcher, watcher->roots.paths[i]);
+    close_folders(old);
+    watcher->on_save(watcher->user);
+}
+
+static bool is_rules_folder(uv_fs_event_t *event, const char *name)
+{
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    size_t size = sizeof folder;
+    if (strchr(name, '.') || uv_fs_event_getpath(event, folder, &size) != 0 || !join_path(path, folder, name))
+        return false;
+    /* One that has gone may have held scripts. */
+    return is_folder(path) || access(path, F_OK) != 0;
+}
+
+static void on_change(uv_fs_event_t *event, const char *name, int kind, int status)
+{
+    struct watcher *watcher = event->data;
+    const char *ending = name ? strrchr(name, '.') : NULL;
+    bool read_by_rules = ending && (strcasecmp(ending, ".lua") == 0 || strcasecmp(ending, ".csv") == 0 ||
+                                    strcasecmp(ending, ".tsv") == 0);
+    if (status == 0 && name && !strchr(".#~", name[0]) &&
+        (read_by_rules || (kind & UV_RENAME && is_rules_folder(event, name))))
+        uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
+}
+
+void watcher_open(struct watcher *watcher, uv_loop_t *loop, void (*on_save)(void *user), void *user)
+{
+    *watcher = (struct watcher){.loop = loop, .on_save = on_save, .user = user};
+    uv_timer_init(loop, &watcher->settling);
+    watcher->settling.data = watcher;
+}
+
+void watcher_add(struct watcher *watcher, const char *folder)
+{
+    for (size_t i = 0; i < watcher->roots.count; i++)
+        if (strcmp(watcher->roots.paths[i], folder) == 0)
+            return;
+    add_path(&watcher->roots, folder);
+    watch_tree(watcher, folder);
+}
+
+void watcher_close(struct watcher *watcher)
+{
+    close_folders(watcher->folders);
+    uv_close((uv_handle_t *)&watcher->settling, NULL);
+    free_file_list(&watcher->roots);
+}
+
+struct repeated {
+    const struct options *options;
+    int (*command)(const struct options *);
+    struct watcher watcher;
+    int status;
+};
+
+static void go(struct repeated *repeated)
+{
+    repeated->status = repeated->command(repeated->options);
+    fflush(stdout);
+    if (repeated->status != EXIT_USAGE)
+        fprintf(stderr, "%swatching for saves; Ctrl-C stops%s\n", ink(stderr, FAINT), ink(stderr, PLAIN));
+}
+
+static void go_again(void *user)
+{
+    bool terminal = *ink(stdout, PLAIN);
+    if (!((struct repeated *)user)->options->json)
+        fputs(terminal ? "\033[H\033[2J" : "\n", stdout);
+    go(user);
+}
+
+static void watch_around(struct watcher *watcher, const struct options *options, const char *path)
+{
+    struct project project = find_project(options, path);
+    char folder[PATH_MAX];
+    if (project.found)
+        watcher_add(watcher, project.folder);
+    if (!path || (project.found && !options->project) || !realpath(path, folder))
+        return;
+    char *slash = strrchr(folder, '/');
+    if (slash && !is_folder(folder))
+        slash[slash == folder] = '\0';
+    watcher_add(watcher, folder);
+}
+
+int watch_command(const struct options *options, int (*command)(const struct options *))
+{
+    struct repeated repeated = {options, command};
+    uv_loop_t *loop = need_memory(uv_default_loop());
+    watcher_open(&repeated.watcher, loop, go_again, &repeated);
+    for (int i = 0; i < options->path_count || i == 0; i++)
+        watch_around(&repeated.watcher, options, options->path_count ? options->paths[i] : NULL);
+    go(&repeated);
+    if (repeated.status != EXIT_USAGE)
+        uv_run(loop, UV_RUN_DEFAULT);
+    watcher_close(&repeated.watcher);
+    uv_run(loop, UV_RUN_DEFAULT);
+    uv_loop_close(loop);
+    return repeated.status;
+}
