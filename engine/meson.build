@@ -114,6 +114,7 @@ engine_sources = files(
   'lua/vm.c',
   'api/abilities.c',
   'api/arguments.c',
+  'api/inspect.c',
   'api/instances.c',
   'api/messages.c',
   'api/rules.c',
