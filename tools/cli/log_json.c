@@ -27,6 +27,8 @@ void log_json_events(void *user, oh_events events)
         print_line(object);
     }
     free(ids);
+    if (events.dropped)
+        print_line(json_pack("{ss sI}", "type", "dropped", "count", (json_int_t)events.dropped));
 }
 
 void log_json_print(void *log, oh_time time, const char *text)

@@ -91,8 +91,10 @@ static void say_if(FILE *stream, const oh_event *event, bool holds, const char *
         say(stream, event, pattern);
 }
 
-static void say_hit(FILE *stream, const oh_event *event, const char *rule)
+/* `introduced` tells that this line or the one above has named what the hit came through. */
+static void say_hit(const text_log *log, const oh_event *event, bool introduced)
 {
+    FILE *stream = log->stream;
     bool cancelled = event->flags & OH_FLAG_CANCELLED;
     if (cancelled)
         say(stream, event, event->source.id ? "@u avoids a hit by @s" : "@u avoids a hit");
@@ -101,13 +103,14 @@ static void say_hit(FILE *stream, const oh_event *event, const char *rule)
     else
         say(stream, event, "@u takes @a");
     say_if(stream, event, *event->key, " in the @k");
-    say_if(stream, event, *event->name && !*rule, " with @n");
+    say_if(stream, event, *event->name && !introduced, " with @n");
     say_if(stream, event, event->flags & OH_FLAG_SHIELD_BROKEN, ", breaking its shield");
     if (cancelled)
         return;
     fprintf(stream, " %s(", ink(stream, FAINT));
     for (uint32_t i = 0; i < event->tag_count; i++) {
-        put_text(stream, event->tags[i]);
+        const char *last_dot = log->explain ? NULL : strrchr(event->tags[i], '.');
+        put_text(stream, last_dot ? last_dot + 1 : event->tags[i]);
         fputs(", ", stream);
     }
     fprintf(stream, "%s left)%s", number(event->left).text, ink(stream, PLAIN));
@@ -157,6 +160,18 @@ static void say_skip(FILE *stream, const oh_event *event)
     fputs("  ", stream);
     put_text(stream, event->file);
     fprintf(stream, ":%d%s", (int)event->line, ink(stream, PLAIN));
+}
+
+/* The whole diagnostic, with its traceback, follows the log. */
+static void say_error(FILE *stream, const oh_diagnostic *diagnostic)
+{
+    fprintf(stream, "%serror [%s]", ink(stream, RED), diagnostic->code);
+    if (diagnostic->line) {
+        fputs(" at ", stream);
+        put_text(stream, diagnostic->file);
+        fprintf(stream, ":%d", (int)diagnostic->line);
+    }
+    fputs(ink(stream, PLAIN), stream);
 }
 
 static const char *sentence(const oh_event *event)
@@ -233,6 +248,7 @@ struct tree {
         int32_t first_child, last_child, next;
         int32_t depth;
         const char *rule; /* The definition whose rule did it. */
+        const char *cast; /* The ability whose use is the line above. */
     } * branches;
 };
 
@@ -287,13 +303,13 @@ static void print_event(const struct tree *tree, int32_t index)
         fputs(": ", stream);
     }
     if (event->type == OH_EVENT_HIT)
-        say_hit(stream, event, branch->rule);
+        say_hit(tree->log, event, *branch->rule || strcmp(branch->cast, event->name) == 0);
     else if (event->type == OH_EVENT_EFFECT_APPLIED)
         say_effect(stream, event);
     else if (event->type == OH_EVENT_RULE_SKIPPED)
         say_skip(stream, event);
     else if (event->type == OH_EVENT_ERROR)
-        fprintf(stream, "%serror [%s]%s", ink(stream, RED), event->diagnostic->code, ink(stream, PLAIN));
+        say_error(stream, event->diagnostic);
     else
         say(stream, event, sentence(event));
     if (event->type == OH_EVENT_SIGNAL)
@@ -317,12 +333,16 @@ static void grow_tree(struct tree *tree, int32_t count)
     for (int32_t i = 0; i < count; i++) {
         int32_t parent = tree->events[i].cause;
         struct branch *branch = &tree->branches[i];
-        branch->rule = "";
+        branch->rule = branch->cast = "";
         if (parent < 0)
             continue;
         const oh_event *cause = &tree->events[parent];
         struct branch *above = &tree->branches[parent];
         branch->depth = above->depth + has_line(cause);
+        if (cause->type == OH_EVENT_ABILITY_ACTIVATED)
+            branch->cast = cause->name;
+        else if (!has_line(cause))
+            branch->cast = above->cast;
         if (cause->type == OH_EVENT_RULE)
             branch->rule = rule_name(cause, cause->cause < 0 ? NULL : &tree->events[cause->cause]);
         *(above->last_child ? &tree->branches[above->last_child].next : &above->first_child) = i;
@@ -358,6 +378,9 @@ void log_text_events(void *log, oh_events events)
         if (events.items[i].cause < 0)
             print_tree(&tree, i);
     free(tree.branches);
+    if (events.dropped)
+        fprintf(tree.log->stream, "%9s%u more events are not shown; raise limits.events in onhit.lua\n", "",
+                events.dropped);
 }
 
 void log_text_print(void *log, oh_time time, const char *text)
