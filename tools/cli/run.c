@@ -121,7 +121,9 @@ int run_command(const struct options *options)
     const char *file = options->path_count ? options->paths[0] : NULL;
     if (options->path_count > 1 || (!file && !options->encounter))
         return complain(EXIT_USAGE, "run takes one scenario file, or --encounter NAME; see onhit --help");
-    if (file && (is_folder(file) || access(file, F_OK) != 0))
+    if (file && is_folder(file))
+        return complain(EXIT_USAGE, "'%s' is a folder; run takes one file, and test takes folders", file);
+    if (file && access(file, F_OK) != 0)
         return complain(EXIT_USAGE, "there is no file '%s'", file);
     struct output output = {.project = find_project(options, file)};
     if (!file && !need_project(options, &output.project))
