@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { SETTLING_MILLISECONDS = 20, MOST_FOLDERS = 2000 };
 
@@ -66,15 +65,26 @@ static void on_settled(uv_timer_t *timer)
     watcher->on_save(watcher->user);
 }
 
+static bool is_watched(const struct watcher *watcher, const char *path)
+{
+    for (struct watched_folder *folder = watcher->folders; folder; folder = folder->next) {
+        char watched[PATH_MAX];
+        size_t size = sizeof watched;
+        if (uv_fs_event_getpath(&folder->event, watched, &size) == 0 && strcmp(watched, path) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_rules_folder(uv_fs_event_t *event, const char *name)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
     size_t size = sizeof folder;
-    if (strchr(name, '.') || uv_fs_event_getpath(event, folder, &size) != 0 || !join_path(path, folder, name))
+    if (uv_fs_event_getpath(event, folder, &size) != 0 || !join_path(path, folder, name))
         return false;
     /* One that has gone may have held scripts. */
-    return is_folder(path) || access(path, F_OK) != 0;
+    return is_folder(path) || is_watched(event->data, path);
 }
 
 static void on_change(uv_fs_event_t *event, const char *name, int kind, int status)
