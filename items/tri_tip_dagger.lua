@@ -5,7 +5,7 @@ item "TriTipDagger" {
 
 effect "Bleed" {
   tags = { "Debuff" },
-  grants = { "Status.Bleeding" },
+  grants = { "Debuff", "Status.Bleeding" },
   duration = 3,
   period = 0.5,
   stacking = { per = "source" },

@@ -8,3 +8,12 @@ slot "Utility" { cooldown = scale }
 slot "Special" { cooldown = scale }
 
 slot "Weapon.Reload" {}
+
+-- The knight has more moves than four, and the fighter picks one by where it is.
+slot "Attack.Right" {}
+slot "Defend.Parry" {}
+slot "Spell.Poison" {}
+slot "Spell.Lightning" {}
+slot "Attack.Melee" {}
+slot "Attack.Air" {}
+slot "Attack.Water" {}

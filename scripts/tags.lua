@@ -28,6 +28,7 @@ tags {
   "Ability.Move",
   "Ability.Reload",
   "Ability.Support",
+  "Ability.Trap",
 }
 
 -- What a sword swing is like. Its hits carry the last two as well.
@@ -44,10 +45,11 @@ tags {
   "Status.RecentlyDamaged",
   "Status.Shocked",
   "Status.Staggered",
+  "Status.Threatened",
   "Status.Weakened",
 }
 
--- Where a unit is and what it is doing. The game adds State.Swimming.
+-- Where a unit is and what it is doing.
 tags { "State.Airborne", "State.Swimming", "State.Attacking", "State.Combo.Second", "State.Combo.Third" }
 
 -- What a unit is.

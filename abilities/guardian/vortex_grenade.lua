@@ -1,3 +1,5 @@
+local reach = 4
+
 ability "VortexGrenade" {
   description = "Throw a grenade whose vortex deals 75% damage twice a second for 3 s.",
   tags = { "Ability.Attack.Ranged" },
@@ -14,10 +16,11 @@ projectile "VortexCanister" {
 }
 
 zone "Vortex" {
-  radius = 4,
+  radius = reach,
   duration = 3,
   period = 0.5,
-  OnTick = self.inside:damage(0.75 * self.owner.Damage, {
+  -- A selection, unlike self.inside, leaves out those behind a barrier.
+  OnTick = self.owner:enemies({ of = self, within = reach }):damage(0.75 * self.owner.Damage, {
     tags = { "Damage.Ability.Grenade", "Damage.Element.Void" },
     proc = 0.2,
   }),

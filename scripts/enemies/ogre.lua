@@ -1,7 +1,7 @@
 local senses = require "helpers.senses"
 
 unit "Ogre" {
-  description = "Slow and huge, with a head that is hard to miss.",
+  description = "Too big to stagger or push, with a head that is hard to miss.",
   extends = "Creature",
   tags = { "Unit.Monster" },
   team = "Monsters",
@@ -12,6 +12,7 @@ unit "Ogre" {
     Reach = { offset = { 2, 0, 0 }, radius = 1.5 },
   },
   abilities = { Primary = "Slam" },
+  items = { HitReactions = false, Steadfast = 1 },
   ai = {
     every = 0.4,
     sees = senses.sight,

@@ -1,8 +1,8 @@
 -- What AIs have in common.
 local senses = {}
 
---- The selection that an AI picks its target from.
-senses.sight = { within = 80, hidden = "Status.Invisible" }
+--- The selection that an AI picks its target from. It pays no heed to props.
+senses.sight = { within = 80, hidden = "Status.Invisible", where = none(candidate:has "Unit.Prop") }
 
 --- A condition: the AI's target is this near.
 ---@param metres number

@@ -7,7 +7,7 @@ unit "Guardian" {
   team = "Heroes",
   attributes = { MaxHealth = 100, MaxShield = 100, Damage = 20, MoveSpeed = 6 },
   abilities = { Secondary = "VortexGrenade", Utility = "WellOfRadiance", Special = "Tether" },
-  items = { HandCannon = 1, GrenadeEnergy = 1 },
+  items = { HandCannon = 1, GrenadeEnergy = 1, ShieldRecharge = 1 },
   ai = {
     every = 0.25,
     sees = senses.sight,

@@ -1,6 +1,6 @@
 unit "Dummy" {
   description = "Stands there and takes it.",
-  tags = { "Unit.Prop" },
+  tags = { "Unit.Monster" },
   team = "Monsters",
   pools = { "Shield", "Health" },
   radius = 0.5,

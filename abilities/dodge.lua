@@ -1,0 +1,16 @@
+ability "Dodge" {
+  description = "Roll 3 m toward your aim. For 0.3 s nothing can hit or push you.",
+  tags = { "Ability.Move" },
+  cost = { Stamina = 15 },
+  cooldown = 1.5,
+  grants = { "Status.Dodging" },
+  cancels = { "Ability.Attack" },
+  blocks = { "Ability.Attack" },
+  steps = {
+    self.owner:face(self.at),
+    self.owner:knockback { direction = self.owner.facing, distance = 3, duration = 0.3, kind = "Step" },
+    wait(0.3),
+  },
+  ReceiveHit = { priority = 20, unless = hit:is "Damage.OverTime", hit:cancel() },
+  ReceiveKnockback = { unless = same(event.kind, "Step"), event:cancel() },
+}

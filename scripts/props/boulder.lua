@@ -1,0 +1,6 @@
+unit "Boulder" {
+  description = "Cannot be broken, only shoved.",
+  tags = { "Unit.Prop" },
+  radius = 1,
+  items = { Invulnerable = 1 },
+}
