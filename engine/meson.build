@@ -13,6 +13,9 @@ engine_sources = files(
   'rules/link.c',
   'rules/reads.c',
   'rules/rules.c',
+  'rules/sheet.c',
+  'rules/sheet_cells.c',
+  'rules/sheet_numbers.c',
   'rules/syntax.c',
   'rules/value.c',
   'rules/vocabulary.c',
@@ -108,6 +111,7 @@ engine_sources = files(
   'lua/scenario_calls.c',
   'lua/scenarios.c',
   'lua/script.c',
+  'lua/sheets.c',
   'lua/stand_ins.c',
   'lua/tables.c',
   'lua/values.c',
@@ -122,7 +126,10 @@ engine_sources = files(
   'api/worlds.c',
 )
 
+subdir('help')
+
 engine_dependencies = [
+  cc.find_library('csv', has_headers: 'csv.h'),
   dependency('lua5.4', 'lua-5.4', 'lua54'),
   dependency('libxxhash'),
   libm,

@@ -7,6 +7,7 @@
 #define OH_CODES(X)                                                                                                    \
     X(FILE, "file", "A file or folder could not be read.")                                                             \
     X(SYNTAX, "syntax", "The file is not valid Lua.")                                                                  \
+    X(SHEET, "sheet", "A spreadsheet is malformed or ambiguous.")                                                      \
     X(SCRIPT, "script", "Lua code raised an error.")                                                                   \
     X(UNKNOWN_NAME, "unknown-name", "No tag, attribute, definition or global has this name.")                          \
     X(UNKNOWN_KEY, "unknown-key", "The table, unit, hit or event has no such key, field or verb.")                     \

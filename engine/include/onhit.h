@@ -211,6 +211,28 @@ typedef struct oh_definition_info {
 /* Lists definitions of every kind, for `index` below oh_rules_info.definition_count. */
 OH_API oh_status oh_rules_definition(const oh_rules *rules, uint32_t index, oh_definition_info *info);
 
+/* ---- Help for designers ---- */
+
+/* Takes a call's whole text, once, and only if the call succeeds. The text is terminated, and valid until it returns.
+ */
+typedef struct oh_writer {
+    void (*write)(void *user, const char *text, size_t size);
+    void *user;
+} oh_writer;
+
+/* A project's rules, and then those that each of its scenario files gives. */
+typedef struct oh_rule_sets {
+    const oh_rules *const *items;
+    uint32_t count;
+} oh_rule_sets;
+
+/* Every key, event, field, verb, limit and code of the language, as Markdown. */
+OH_API oh_status oh_write_reference(oh_writer writer);
+/* Definitions for lua-language-server: the language, and the names in any of the sets. */
+OH_API oh_status oh_write_types(oh_rule_sets sets, oh_writer writer);
+/* A `tags` declaration for the GameplayTagList in an Unreal .ini file. */
+OH_API oh_status oh_import_unreal_tags(const char *path, oh_writer writer, oh_report **report);
+
 /* ---- Worlds ---- */
 
 typedef struct oh_world oh_world;

@@ -30,6 +30,12 @@ static bool from_utf16(const oh_source *source, char *text, size_t *size)
     return sound;
 }
 
+bool oh_is_sheet(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
+}
+
 bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file)
 {
     oh_place place = {source->path, 0};
@@ -42,7 +48,8 @@ bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *re
     size_t skipped = starts_with(source, "\xef\xbb\xbf") ? 3 : 0;
     size_t size = wide ? 2 * source->size : source->size - skipped;
     char *text = oh_arena_take(arena, size + 1);
-    *file = (oh_file){.path = oh_arena_string(arena, source->path), .text = text};
+    *file =
+        (oh_file){.path = oh_arena_string(arena, source->path), .text = text, .is_module = oh_is_sheet(source->path)};
     if (!text || !file->path) {
         report->out_of_memory = true;
         return false;

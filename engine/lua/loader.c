@@ -137,7 +137,7 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
             return;
         layer = old && old->layer > layer ? old->layer : layer;
         file.layer = old ? old->layer : layer + 1;
-        file.is_module = old && old->is_module;
+        file.is_module |= old && old->is_module;
         file.has_scenarios = old && old->has_scenarios;
         report->out_of_memory |= !OH_ARRAY_PUSH(&program->allocator, program->files, file);
     }

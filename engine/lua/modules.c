@@ -61,7 +61,12 @@ static void run_file(lua_State *lua, uint32_t index)
     lua_rawgeti(lua, -1, index + 1);
 }
 
-static uint32_t add_from_disk(lua_State *lua, const char *path, const char *shown)
+bool oh_vm_may_read(const oh_vm *vm)
+{
+    return vm->rules->program->root && (vm->load ? vm->load->first != NULL : vm->scenario != NULL);
+}
+
+uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
 {
     oh_vm *vm = oh_vm_of(lua);
     oh_rules *first = vm->load ? vm->load->first : NULL;
@@ -91,11 +96,10 @@ static uint32_t find_module(lua_State *lua, const char *folder, const char *name
     for (uint32_t i = 0; i < vm->files.count; i++)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             return i;
-    /* A later VM for the same rules must see the very files that the first one did. */
-    bool may_read = program->root && (vm->load ? vm->load->first != NULL : vm->scenario != NULL);
+    bool may_read = oh_vm_may_read(vm);
     const char *path =
         may_read ? lua_pushfstring(lua, "%s%s%s%s.lua", program->root, *program->root ? "/" : "", folder, name) : NULL;
-    return path && oh_is_file(path) ? add_from_disk(lua, path, shown) : OH_NONE;
+    return path && oh_is_file(path) ? oh_lua_add_file(lua, path, shown) : OH_NONE;
 }
 
 static const char *push_module_name(lua_State *lua)

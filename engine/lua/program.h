@@ -11,7 +11,7 @@ typedef struct oh_file {
     const char *code; /* Its bytecode; NULL until compiled, or if it does not compile. */
     size_t code_size;
     uint32_t layer;
-    bool is_module;     /* It runs only if required. */
+    bool is_module;     /* It runs only if required, or is a sheet. */
     bool has_scenarios; /* Its scenarios are the rule set's. */
 } oh_file;
 
@@ -28,6 +28,8 @@ struct oh_program {
 bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file);
 bool oh_file_from_disk(const char *path, const char *shown, oh_arena *arena, oh_report *report, oh_file *file);
 bool oh_is_file(const char *path);
+/* By the ending of its name. */
+bool oh_is_sheet(const char *path);
 /* Adds what `def` names, with onhit.lua first and the rest in order of path. */
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report);
 /* OH_NONE if it has no such file. */

@@ -213,11 +213,9 @@ void oh_open_standard_library(lua_State *lua)
 {
     static const char *const kept[] = {"assert", "error",    "ipairs",   "rawequal",    "select",
                                        "type",   "tonumber", "_VERSION", "setmetatable"};
-    static const luaL_Reg own[] = {{"tostring", to_text},
-                                   {"print", print},
-                                   {"getmetatable", get_metatable},
-                                   {"require", oh_lua_require},
-                                   {NULL, NULL}};
+    static const luaL_Reg own[] = {{"tostring", to_text},           {"print", print},
+                                   {"getmetatable", get_metatable}, {"require", oh_lua_require},
+                                   {"sheet", oh_lua_sheet},         {NULL, NULL}};
     luaopen_base(lua);
     for (size_t i = 0; i < OH_COUNT(kept); i++) {
         lua_getfield(lua, -1, kept[i]);

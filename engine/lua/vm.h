@@ -162,10 +162,17 @@ int oh_lua_declare(lua_State *lua, uint32_t form);
 
 /* modules.c */
 int oh_lua_require(lua_State *lua);
+/* A later VM for the same rules must see the very files that the first one did, so it reads none from disk. */
+bool oh_vm_may_read(const oh_vm *vm);
+/* Reads a module or a sheet, and keeps it with the rules. Returns its index among the VM's files. */
+uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown);
 /* Runs the files in a fresh VM: all of them, or just one and what it requires. Failures go in the load's report. */
 void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only);
 void oh_vm_budget_load(oh_vm *vm);
 void oh_load_free(oh_load *load);
+
+/* sheets.c */
+int oh_lua_sheet(lua_State *lua);
 
 /* script.c: ends a call of a rule's function, whose handler, function and arguments are on the stack. */
 bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds);

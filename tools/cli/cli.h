@@ -23,6 +23,10 @@ struct options {
 int run_command(const struct options *options);
 int test_command(const struct options *options);
 int check_command(const struct options *options);
+int new_command(const struct options *options);
+int types_command(const struct options *options);
+int reference_command(const struct options *options);
+int import_tags_command(const struct options *options);
 /* Runs the command, and again after each save, until it is interrupted. */
 int watch_command(const struct options *options, int (*command)(const struct options *));
 

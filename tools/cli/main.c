@@ -13,6 +13,10 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  onhit run --encounter NAME  let an encounter play itself\n"
                            "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
                            "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
+                           "  onhit new DIR               start a project\n"
+                           "  onhit types                 write definitions for the editor's completion and checks\n"
+                           "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
+                           "  onhit reference             print every key, event and verb of the language\n"
                            "\n"
                            "Options:\n"
                            "  --project DIR   use this project, not the one around the file or the current folder\n"
@@ -45,7 +49,10 @@ static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"run", run_command, "pwsfxjet"}, {"test", test_command, "pwsfu"}, {"check", check_command, "pw"}};
+} commands[] = {{"run", run_command, "pwsfxjet"},        {"test", test_command, "pwsfu"},
+                {"check", check_command, "pw"},          {"new", new_command, ""},
+                {"types", types_command, "pw"},          {"reference", reference_command, ""},
+                {"import-tags", import_tags_command, ""}};
 
 static int read_option(int letter, struct options *options)
 {

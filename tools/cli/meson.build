@@ -13,3 +13,5 @@ command_sources = files(
 )
 
 command_dependencies = [onhit_dep, dependency('jansson'), dependency('libuv'), libm]
+
+subdir('designer')

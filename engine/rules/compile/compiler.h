@@ -82,6 +82,7 @@ void oh_compile_begin_rule(oh_compiler *c, oh_rule *rule, const char *key, uint3
 void oh_compile_rules(oh_compiler *c, const oh_syntax *body);
 
 /* tags.c */
+bool oh_tag_is_well_formed(const char *name);
 void oh_compile_tags(oh_compiler *c, const oh_declaration *declarations, uint32_t count);
 
 /* extends.c: `child` laid over `parent`. NULL when memory ran out. */

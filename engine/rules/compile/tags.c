@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static bool well_formed(const char *name)
+bool oh_tag_is_well_formed(const char *name)
 {
     size_t size = strlen(name);
     return size && size <= OH_LONGEST_NAME && name[0] != '.' && name[size - 1] != '.' && !strstr(name, "..") &&
@@ -68,7 +68,7 @@ void oh_compile_tags(oh_compiler *c, const oh_declaration *declarations, uint32_
                              "it takes a list of names, as { \"Status.Stun\" }");
         for (uint32_t j = 0; j < list->count && tags.count <= OH_MOST_NAMES; j++) {
             const oh_syntax *name = list->items[j];
-            if (oh_syntax_is(name, OH_TYPE_TEXT) && well_formed(name->value.text))
+            if (oh_syntax_is(name, OH_TYPE_TEXT) && oh_tag_is_well_formed(name->value.text))
                 declare(c, name->value.text, &tags);
             else
                 oh_compile_error(

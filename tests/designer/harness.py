@@ -1,0 +1,31 @@
+"""Runs the onhit command, whose path is the first argument, in a folder outside the checkout."""
+
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ONHIT = Path(sys.argv.pop(1)).resolve()
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def onhit(self, *arguments, status=0):
+        """Gives what it printed on both streams."""
+        result = subprocess.run(
+            [ONHIT, *arguments], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120
+        )
+        output = result.stdout.decode(errors="replace")
+        self.assertEqual(result.returncode, status, output)
+        return output

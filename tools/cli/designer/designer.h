@@ -1,0 +1,38 @@
+/* What the commands that help a designer share: new, types, check, describe, reference and import-tags. */
+#ifndef ONHIT_CLI_DESIGNER_H
+#define ONHIT_CLI_DESIGNER_H
+
+#include "../cli.h"
+
+/* The files under template/, built in. A NULL path ends the list. */
+extern const struct template_file {
+    const char *path, *text;
+} template_files[];
+
+/* rule_sets.c: a project's rules, and then those of each scenario file in its tests/. */
+struct rule_sets {
+    oh_rules **items;
+    uint32_t count;
+    bool whole; /* No file had a mistake. */
+};
+
+/* Empty if the project itself has a mistake. `file` stands alone, if there is no project. `hear` gets each report. */
+struct rule_sets load_rule_sets(const struct project *project, const char *file,
+                                void (*hear)(void *user, const struct project *project, const oh_report *report),
+                                void *user);
+oh_rule_sets view_rule_sets(struct rule_sets sets);
+void free_rule_sets(struct rule_sets *sets);
+
+/* writers.c */
+/* Writes to a stream, with control characters made harmless. */
+oh_writer stream_writer(FILE *stream);
+/* Ends the program if memory ran out. */
+bool succeeded(oh_status status);
+/* Makes the folders on the way too. False, having said so, if it could not, or if the file is already there. */
+bool create_file(const char *folder, const char *name, const char *text);
+bool exists(const char *folder, const char *name);
+
+/* types.c: writes the editor's types, and its settings if there are none. False, having said so, if it could not. */
+bool write_types(const struct project *project, bool tells);
+
+#endif
