@@ -193,7 +193,7 @@ typedef struct oh_zone_def {
 
 typedef struct oh_choice {
     const oh_symbol *use;
-    const oh_node *hold, *approach;
+    const oh_node *hold, *approach, *at;
     oh_rule rule;
 } oh_choice;
 

@@ -81,6 +81,16 @@ static oh_reason use(oh_world *world, oh_frame *frame, const oh_choice *choice, 
     oh_instance_data *cast;
     if (!oh_evaluate_key(world, frame->scope.self, choice->hold, "hold", OH_RANGE_TIME, 0, &hold))
         return OH_REASON_ERROR;
+    oh_vec3 at;
+    if (choice->at) {
+        oh_value place = oh_evaluate(world, &frame->scope, choice->at);
+        if (frame->scope.health == OH_FAULTY)
+            return OH_REASON_ERROR;
+        if (frame->scope.health == OH_MISSING || place.type == OH_TYPE_NIL)
+            return OH_REASON_MISSING;
+        at = oh_place_at(world, place);
+        aim.at = &at;
+    }
     oh_reason reason = skill.slot || skill.ability ? OH_REASON_NONE : draw_ready(world, unit, &aim, &skill);
     if (!reason)
         reason = oh_cast_activate(world, unit, skill, &aim, true, &cast);

@@ -15,9 +15,10 @@ unit "Engineer" {
   ai = {
     every = 0.25,
     sees = senses.sight,
-    { use = "Special", when = short_of_turrets },
+    { use = "Special", when = short_of_turrets, at = self.owner:offset { 1, 2, 0 } },
+    { use = "Special", when = short_of_turrets, at = self.owner:offset { 1, -2, 0 } },
     { use = "Utility", when = senses.hurt(0.7) },
-    { use = "Secondary", when = senses.within(20) },
+    { use = "Secondary", when = senses.within(20), at = self.owner:offset { 4, 0, 0 } },
     { use = "Primary", when = senses.within(15), hold = 1 },
     { approach = 12 },
   },

@@ -20,6 +20,7 @@ const oh_key oh_choice_keys[] = {
     {OH_KEY("use", CONSTANT, NAME, oh_choice, use, "A slot, an ability, or a tag to draw among the ready abilities."),
      .names = OH_MEANS_SKILL | OH_MEANS_TAG},
     {OH_KEY("hold", FORMULA, NUMBER, oh_choice, hold, "Seconds before it lets go."), .range = OH_RANGE_TIME},
+    {OH_KEY("at", FORMULA, PLACE, oh_choice, at, "Where to aim it. The default is the target.")},
     {OH_KEY("approach", FORMULA, NUMBER, oh_choice, approach, "Move until this many metres from the target."),
      .range = OH_RANGE_NOT_NEGATIVE},
     {OH_KEY("when", TEST, BOOLEAN, oh_choice, rule.when, "It is taken only if this holds.")},
@@ -46,8 +47,9 @@ void oh_read_ai(oh_compiler *c, const oh_entry *entry, void *target)
         oh_compile_begin_rule(c, &choice->rule, "ai", ai->choice_count, written.place);
         uint32_t errors = c->report->error_count;
         oh_compile_subtable(c, &written, oh_choice_keys, choice);
-        if (c->report->error_count == errors && (!choice->use == !choice->approach || (choice->hold && !choice->use)))
+        bool stray = (choice->hold || choice->at) && !choice->use;
+        if (c->report->error_count == errors && (!choice->use == !choice->approach || stray))
             oh_compile_error(c, OH_CODE_MISSING_KEY, written.place,
-                             "a choice has either 'use', perhaps with 'hold', or 'approach'");
+                             "a choice has either 'use', perhaps with 'hold' and 'at', or 'approach'");
     }
 }
