@@ -61,11 +61,20 @@ static bool is_eligible(const oh_world *world, const oh_selection *selection, oh
            (selection->hidden == OH_NONE || !oh_tag_held(world, unit, selection->hidden));
 }
 
+/* A wide ray is swept as a sphere, whose round ends must not reach behind its start or past its length. */
+static bool is_beside_ray(const struct search *search, const oh_unit_data *unit)
+{
+    double along = oh_vec3_dot(oh_vec3_sub(unit->at, search->centre), search->selection->direction);
+    double reach = unit->kind->unit.reach + OH_TOUCH;
+    return along >= -reach && along <= oh_vec3_length(search->path) + reach;
+}
+
 static bool measure(const struct search *search, const oh_unit_data *unit, oh_member *member)
 {
     const oh_selection *selection = search->selection;
     if (selection->ray >= 0) {
-        if (!oh_sweep_unit((oh_sphere){search->centre, selection->width / 2}, search->path, unit, member))
+        if (!is_beside_ray(search, unit) ||
+            !oh_sweep_unit((oh_sphere){search->centre, selection->width / 2}, search->path, unit, member))
             return false;
         member->distance *= oh_vec3_length(search->path);
         return true;
