@@ -60,6 +60,7 @@ engine_sources = files(
   'world/hit_edits.c',
   'world/hit_terms.c',
   'world/hits.c',
+  'world/host.c',
   'world/instances.c',
   'world/items.c',
   'world/knockbacks.c',
@@ -76,6 +77,7 @@ engine_sources = files(
   'world/random.c',
   'world/rebuild.c',
   'world/reload.c',
+  'world/save_files.c',
   'world/save_instances.c',
   'world/saves.c',
   'world/selections.c',
@@ -109,6 +111,7 @@ engine_sources = files(
   'lua/quote.c',
   'lua/sandbox.c',
   'lua/scenario_calls.c',
+  'lua/scenario_host.c',
   'lua/scenarios.c',
   'lua/script.c',
   'lua/sheets.c',
@@ -122,11 +125,13 @@ engine_sources = files(
   'api/instances.c',
   'api/messages.c',
   'api/rules.c',
+  'api/saves.c',
   'api/units.c',
   'api/worlds.c',
 )
 
 subdir('help')
+subdir('api/recording')
 
 engine_dependencies = [
   cc.find_library('csv', has_headers: 'csv.h'),

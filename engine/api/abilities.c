@@ -24,6 +24,7 @@ static oh_status read_aim(oh_world *world, const oh_cast_def *def, oh_aim *aim)
 
 oh_status oh_unit_grant(oh_world *world, oh_unit unit, oh_definition ability, oh_slot slot)
 {
+    OH_RECORDED(unit_grant, unit, ability, slot);
     oh_unit_data *data;
     oh_binding_def binding = {0};
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -38,6 +39,7 @@ oh_status oh_unit_grant(oh_world *world, oh_unit unit, oh_definition ability, oh
 
 oh_status oh_unit_revoke(oh_world *world, oh_unit unit, oh_definition ability)
 {
+    OH_RECORDED(unit_revoke, unit, ability);
     oh_unit_data *data;
     oh_skills skill;
     OH_TRY(unit_and_skill(world, unit, (oh_skill){ability.id}, false, &data, &skill));
@@ -58,6 +60,7 @@ static oh_status activate(oh_world *world, oh_unit unit, oh_skill skill, const o
 
 oh_status oh_unit_activate(oh_world *world, oh_unit unit, oh_skill skill, const oh_cast_def *def)
 {
+    OH_RECORDED(unit_activate, unit, skill, def);
     return activate(world, unit, skill, def, true);
 }
 
@@ -78,6 +81,7 @@ static oh_status pressed(oh_world *world, oh_unit unit, oh_skill skill, oh_insta
 
 oh_status oh_unit_release(oh_world *world, oh_unit unit, oh_skill skill)
 {
+    OH_RECORDED(unit_release, unit, skill);
     oh_instance_data *cast;
     OH_TRY(pressed(world, unit, skill, &cast));
     oh_cast_release(world, cast);
@@ -86,6 +90,7 @@ oh_status oh_unit_release(oh_world *world, oh_unit unit, oh_skill skill)
 
 oh_status oh_unit_aim(oh_world *world, oh_unit unit, oh_skill skill, const oh_cast_def *def)
 {
+    OH_RECORDED(unit_aim, unit, skill, def);
     oh_instance_data *cast;
     oh_aim aim;
     OH_TRY(pressed(world, unit, skill, &cast));
@@ -96,6 +101,7 @@ oh_status oh_unit_aim(oh_world *world, oh_unit unit, oh_skill skill, const oh_ca
 
 oh_status oh_unit_confirm(oh_world *world, oh_unit unit, oh_skill skill)
 {
+    OH_RECORDED(unit_confirm, unit, skill);
     oh_instance_data *cast;
     OH_TRY(pressed(world, unit, skill, &cast));
     return oh_api_conclude(world, oh_cast_confirm(world, cast, true));
@@ -110,6 +116,7 @@ oh_status oh_unit_can_confirm(oh_world *world, oh_unit unit, oh_skill skill)
 
 oh_status oh_unit_cancel(oh_world *world, oh_unit unit, oh_skill skill)
 {
+    OH_RECORDED(unit_cancel, unit, skill);
     oh_unit_data *data;
     oh_skills skills;
     OH_TRY(unit_and_skill(world, unit, skill, true, &data, &skills));
@@ -119,6 +126,7 @@ oh_status oh_unit_cancel(oh_world *world, oh_unit unit, oh_skill skill)
 
 oh_status oh_unit_cancel_tagged(oh_world *world, oh_unit unit, oh_tag tag)
 {
+    OH_RECORDED(unit_cancel_tagged, unit, tag);
     oh_unit_data *data;
     oh_skills skills = {0};
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -151,6 +159,7 @@ oh_status oh_unit_cooldown_left(oh_world *world, oh_unit unit, oh_skill skill, o
 
 oh_status oh_unit_recharge(oh_world *world, oh_unit unit, oh_skill skill, double fraction)
 {
+    OH_RECORDED(unit_recharge, unit, skill, fraction);
     oh_unit_data *data;
     oh_skills skills;
     OH_TRY(unit_and_skill(world, unit, skill, true, &data, &skills));

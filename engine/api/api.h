@@ -2,8 +2,9 @@
 #ifndef OH_API_API_H
 #define OH_API_API_H
 
+#include "api/recording/hooks.h"
 #include "world/abilities.h"
-#include "world/space.h"
+#include "world/host.h"
 
 /* Returns from the public call unless the step went well. */
 #define OH_TRY(step)                                                                                                   \

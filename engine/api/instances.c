@@ -16,6 +16,7 @@ oh_apply_def oh_default_apply_def(void)
 oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, const oh_apply_def *def,
                         oh_instance *instance)
 {
+    OH_RECORDED(unit_apply, unit, effect, def, instance);
     oh_unit_data *data;
     const oh_def *effect_def;
     oh_application application = {.origin.level = 1, .stacks = 1, .duration = OH_OWN_DURATION};
@@ -41,6 +42,7 @@ oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, con
 
 oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, uint32_t stacks)
 {
+    OH_RECORDED(unit_remove, unit, effect, stacks);
     oh_unit_data *data;
     const oh_def *def;
     OH_TRY(unit_and_definition(world, unit, effect, OH_MEANS_EFFECT | OH_MEANS_PLACED, "effect, zone or projectile",
@@ -51,6 +53,7 @@ oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, ui
 
 oh_status oh_unit_dispel(oh_world *world, oh_unit unit, oh_tag tag)
 {
+    OH_RECORDED(unit_dispel, unit, tag);
     oh_unit_data *data;
     uint32_t index;
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -61,6 +64,7 @@ oh_status oh_unit_dispel(oh_world *world, oh_unit unit, oh_tag tag)
 
 oh_status oh_unit_give(oh_world *world, oh_unit unit, oh_definition item, uint32_t count)
 {
+    OH_RECORDED(unit_give, unit, item, count);
     oh_unit_data *data;
     const oh_def *def;
     oh_instance_data *given;
@@ -71,6 +75,7 @@ oh_status oh_unit_give(oh_world *world, oh_unit unit, oh_definition item, uint32
 
 oh_status oh_unit_take(oh_world *world, oh_unit unit, oh_definition item, uint32_t count)
 {
+    OH_RECORDED(unit_take, unit, item, count);
     oh_unit_data *data;
     const oh_def *def;
     OH_TRY(unit_and_definition(world, unit, item, OH_MEANS_ITEM, "item", &data, &def));
@@ -139,6 +144,7 @@ oh_status oh_instance_describe(oh_world *world, oh_instance instance, oh_instanc
 
 oh_status oh_instance_remove(oh_world *world, oh_instance instance)
 {
+    OH_RECORDED(instance_remove, instance);
     oh_instance_data *data;
     OH_TRY(oh_api_instance(world, instance, &data));
     oh_instance_take(world, data, OH_ALL_STACKS);
@@ -147,6 +153,7 @@ oh_status oh_instance_remove(oh_world *world, oh_instance instance)
 
 oh_status oh_instance_set_level(oh_world *world, oh_instance instance, double level)
 {
+    OH_RECORDED(instance_set_level, instance, level);
     oh_instance_data *data;
     OH_TRY(oh_api_instance(world, instance, &data));
     OH_TRY(oh_api_number(world, "level", OH_RANGE_FINITE, level));
@@ -156,6 +163,7 @@ oh_status oh_instance_set_level(oh_world *world, oh_instance instance, double le
 
 oh_status oh_instance_extend(oh_world *world, oh_instance instance, oh_time time)
 {
+    OH_RECORDED(instance_extend, instance, time);
     oh_instance_data *data;
     OH_TRY(oh_api_instance(world, instance, &data));
     oh_duration_extend(world, data, time);
@@ -164,6 +172,7 @@ oh_status oh_instance_extend(oh_world *world, oh_instance instance, oh_time time
 
 oh_status oh_instance_enable(oh_world *world, oh_instance instance, bool enabled)
 {
+    OH_RECORDED(instance_enable, instance, enabled);
     oh_instance_data *data;
     OH_TRY(oh_api_instance(world, instance, &data));
     oh_instance_set_enabled(world, data, enabled);
@@ -180,11 +189,13 @@ static oh_status finish_held(oh_world *world, oh_instance instance, bool cancel)
 
 oh_status oh_instance_release_held(oh_world *world, oh_instance instance)
 {
+    OH_RECORDED(instance_release_held, instance);
     return finish_held(world, instance, false);
 }
 
 oh_status oh_instance_cancel_held(oh_world *world, oh_instance instance)
 {
+    OH_RECORDED(instance_cancel_held, instance);
     return finish_held(world, instance, true);
 }
 
@@ -208,6 +219,7 @@ oh_status oh_instance_get(oh_world *world, oh_instance instance, const char *nam
 
 oh_status oh_instance_set(oh_world *world, oh_instance instance, const oh_field *field)
 {
+    OH_RECORDED(instance_set, instance, field);
     oh_instance_data *data;
     const oh_record *record;
     OH_TRY(oh_api_instance(world, instance, &data));
@@ -223,6 +235,7 @@ oh_place_def oh_default_place_def(void)
 oh_status oh_unit_place(oh_world *world, oh_unit spawner, oh_definition what, const oh_place_def *def,
                         oh_instance *instance)
 {
+    OH_RECORDED(unit_place, spawner, what, def, instance);
     oh_place_def standard = oh_default_place_def();
     oh_spawn spawn = {.duration = OH_OWN_DURATION};
     const oh_def *what_def;

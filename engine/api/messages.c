@@ -121,6 +121,7 @@ static OH_NOINLINE oh_status damage_the_long_way(oh_world *world, oh_unit target
 
 oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
 {
+    OH_RECORDED(unit_damage, target, amount, def, hit);
     oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
     const oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
     bool plain =
@@ -134,6 +135,7 @@ oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const o
 
 oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, const oh_hit_def *def, oh_hit *hits)
 {
+    OH_RECORDED(units_damage, targets, amount, def, hits);
     oh_hit_target common = {0};
     oh_hit_request request;
     OH_TRY(oh_api_world(world));
@@ -152,6 +154,7 @@ oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, cons
 
 oh_status oh_unit_heal(oh_world *world, oh_unit unit, double amount, const oh_heal_def *def, double *healed)
 {
+    OH_RECORDED(unit_heal, unit, amount, def, healed);
     oh_unit_data *data;
     oh_heal_request request = {.pool = OH_NONE};
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -170,6 +173,7 @@ oh_status oh_unit_heal(oh_world *world, oh_unit unit, double amount, const oh_he
 
 oh_status oh_unit_knockback(oh_world *world, oh_unit unit, oh_unit source, const oh_knockback_def *def)
 {
+    OH_RECORDED(unit_knockback, unit, source, def);
     static const oh_knockback_def none;
     oh_unit_data *data;
     oh_unit_data *from;
@@ -182,6 +186,7 @@ oh_status oh_unit_knockback(oh_world *world, oh_unit unit, oh_unit source, const
 
 oh_status oh_unit_send(oh_world *world, oh_unit unit, oh_signal signal, const oh_send_def *def)
 {
+    OH_RECORDED(unit_send, unit, signal, def);
     oh_unit_data *data;
     const oh_record *fields = NULL;
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -198,6 +203,7 @@ oh_status oh_unit_send(oh_world *world, oh_unit unit, oh_signal signal, const oh
 
 oh_status oh_unit_cue(oh_world *world, oh_unit unit, const char *name, const oh_tag *tags, uint32_t tag_count)
 {
+    OH_RECORDED(unit_cue, unit, name, tags, tag_count);
     oh_unit_data *data;
     const oh_id_list *list;
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -219,6 +225,7 @@ static oh_status read_contact(oh_world *world, oh_unit target, const oh_vec3 *po
 
 oh_status oh_unit_contact(oh_world *world, oh_unit unit, oh_unit target, const oh_vec3 *point, const char *part)
 {
+    OH_RECORDED(unit_contact, unit, target, point, part);
     oh_unit_data *data;
     oh_hit_target contact;
     OH_TRY(oh_api_unit(world, unit, &data));
@@ -230,13 +237,13 @@ oh_status oh_unit_contact(oh_world *world, oh_unit unit, oh_unit target, const o
 oh_status oh_instance_contact(oh_world *world, oh_instance projectile, oh_unit target, const oh_vec3 *point,
                               const char *part)
 {
+    OH_RECORDED(instance_contact, projectile, target, point, part);
     oh_instance_data *data;
     oh_hit_target contact;
     OH_TRY(oh_api_instance(world, projectile, &data));
     OH_TRY(read_contact(world, target, point, part, &contact));
     if (data->def->kind != OH_KIND_PROJECTILE)
         return oh_api_reject(world, OH_BAD_ARGUMENT, "%s is not a projectile", data->def->name);
-    if (oh_is_on_side(oh_owner(world, data), contact.unit, data->def->zone.affects))
-        oh_projectile_touch(world, data, contact.unit, *contact.point, contact.part);
+    oh_projectile_reported(world, data, contact.unit, *contact.point, contact.part);
     return oh_api_finish(world);
 }

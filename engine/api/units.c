@@ -44,6 +44,7 @@ static oh_status read_spawn(oh_world *world, const oh_spawn_def *def, oh_spawn *
 
 oh_status oh_unit_spawn(oh_world *world, oh_unit_kind kind, const oh_spawn_def *def, oh_unit *unit)
 {
+    OH_RECORDED(unit_spawn, kind, def, unit);
     static const oh_spawn plain = {.origin.level = 1, .facing = {1, 0, 0}, .duration = OH_OWN_DURATION};
     const oh_def *kind_def;
     oh_spawn spawn;
@@ -63,6 +64,7 @@ oh_status oh_unit_spawn(oh_world *world, oh_unit_kind kind, const oh_spawn_def *
 
 oh_status oh_unit_despawn(oh_world *world, oh_unit unit)
 {
+    OH_RECORDED(unit_despawn, unit);
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     oh_unit_remove_from_world(world, data, OH_REASON_DESPAWN);
@@ -71,6 +73,7 @@ oh_status oh_unit_despawn(oh_world *world, oh_unit unit)
 
 oh_status oh_unit_revive(oh_world *world, oh_unit unit, double fraction)
 {
+    OH_RECORDED(unit_revive, unit, fraction);
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     return oh_api_conclude(world, oh_reason_of(oh_unit_bring_back(world, data, fraction)));
@@ -78,19 +81,18 @@ oh_status oh_unit_revive(oh_world *world, oh_unit unit, double fraction)
 
 oh_status oh_unit_move(oh_world *world, oh_unit unit, const oh_vec3 *at, const oh_vec3 *facing)
 {
+    OH_RECORDED(unit_move, unit, at, facing);
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     OH_TRY(oh_api_point(world, at));
     OH_TRY(oh_api_point(world, facing));
-    if (facing)
-        oh_unit_turn(world, data, *facing);
-    if (at)
-        oh_unit_put(world, data, *at);
+    oh_unit_set_place(world, data, at, facing);
     return oh_api_finish(world);
 }
 
 oh_status oh_unit_walk(oh_world *world, oh_unit unit, oh_vec3 direction)
 {
+    OH_RECORDED(unit_walk, unit, direction);
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     OH_TRY(oh_api_point(world, &direction));
@@ -100,11 +102,10 @@ oh_status oh_unit_walk(oh_world *world, oh_unit unit, oh_vec3 direction)
 
 oh_status oh_unit_control(oh_world *world, oh_unit unit, bool controlled)
 {
+    OH_RECORDED(unit_control, unit, controlled);
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
-    data->flags = (data->flags & ~(uint32_t)OH_UNIT_CONTROLLED) | (controlled ? OH_UNIT_CONTROLLED : 0);
-    if (controlled)
-        oh_motion_approach(world, data, NULL, 0);
+    oh_unit_take_control(world, data, controlled);
     return oh_api_finish(world);
 }
 
@@ -239,6 +240,7 @@ oh_status oh_unit_base(oh_world *world, oh_unit unit, oh_attribute attribute, do
 
 oh_status oh_unit_set(oh_world *world, oh_unit unit, oh_attribute attribute, double value)
 {
+    OH_RECORDED(unit_set, unit, attribute, value);
     oh_unit_data *data;
     uint32_t index;
     OH_TRY(unit_and_attribute(world, unit, attribute, &data, &index));
@@ -247,6 +249,7 @@ oh_status oh_unit_set(oh_world *world, oh_unit unit, oh_attribute attribute, dou
 
 oh_status oh_unit_change(oh_world *world, oh_unit unit, oh_attribute attribute, double delta)
 {
+    OH_RECORDED(unit_change, unit, attribute, delta);
     oh_unit_data *data;
     uint32_t index;
     OH_TRY(unit_and_attribute(world, unit, attribute, &data, &index));
@@ -311,10 +314,12 @@ static oh_status adjust_tag(oh_world *world, oh_unit unit, oh_tag tag, int32_t h
 
 oh_status oh_unit_add_tag(oh_world *world, oh_unit unit, oh_tag tag)
 {
+    OH_RECORDED(unit_add_tag, unit, tag);
     return adjust_tag(world, unit, tag, 1);
 }
 
 oh_status oh_unit_remove_tag(oh_world *world, oh_unit unit, oh_tag tag)
 {
+    OH_RECORDED(unit_remove_tag, unit, tag);
     return adjust_tag(world, unit, tag, -1);
 }

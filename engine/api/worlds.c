@@ -16,8 +16,10 @@ oh_world *oh_world_create(oh_rules *rules, const oh_world_def *def)
 
 void oh_world_destroy(oh_world *world)
 {
-    if (world)
-        oh_script_world_destroy(world);
+    if (!world)
+        return;
+    oh_recorder_destroy(world->recorder);
+    oh_script_world_destroy(world);
 }
 
 oh_rules *oh_world_rules(const oh_world *world)
@@ -44,6 +46,7 @@ oh_time oh_world_now(const oh_world *world)
 
 oh_status oh_world_advance(oh_world *world, oh_time step)
 {
+    OH_RECORDED(world_advance, step);
     OH_TRY(oh_api_world(world));
     if (step < 0 || step > OH_CENTURY - oh_now(world))
         return oh_api_reject(world, OH_BAD_ARGUMENT, "a step is 0 or more, and a world lasts up to a century");
@@ -53,6 +56,7 @@ oh_status oh_world_advance(oh_world *world, oh_time step)
 
 oh_status oh_world_force_rolls(oh_world *world, oh_rolls rolls)
 {
+    OH_RECORDED(world_force_rolls, rolls);
     OH_TRY(oh_api_world(world));
     if ((uint32_t)rolls > OH_ROLLS_FAIL)
         return oh_api_reject(world, OH_BAD_ARGUMENT, "there is no such way to roll as %d", (int)rolls);
@@ -62,6 +66,7 @@ oh_status oh_world_force_rolls(oh_world *world, oh_rolls rolls)
 
 oh_status oh_world_reload(oh_world *world, oh_rules *rules, oh_report **destination)
 {
+    OH_RECORDED(world_reload, rules, destination);
     if (destination)
         *destination = NULL;
     OH_TRY(oh_api_world(world));
@@ -83,6 +88,7 @@ oh_status oh_world_snapshot(oh_world *world, oh_snapshot **snapshot)
 
 oh_status oh_world_restore(oh_world *world, const oh_snapshot *snapshot)
 {
+    OH_RECORDED(world_restore, snapshot);
     if (!world || world->status == OH_BUSY)
         return oh_api_world(world);
     return snapshot ? oh_snapshot_restore(world, snapshot)
@@ -116,6 +122,7 @@ oh_status oh_world_subscribe(oh_world *world, uint32_t events, bool explain)
 
 oh_status oh_world_start(oh_world *world, const char *encounter, oh_instance *instance)
 {
+    OH_RECORDED(world_start, encounter, instance);
     OH_TRY(oh_api_world(world));
     oh_value name = oh_text_value(encounter ? encounter : "");
     if (!oh_convert(world, &name, OH_TYPE_NAME, OH_MEANS_ENCOUNTER))

@@ -823,6 +823,94 @@ OH_API oh_status oh_instance_fields(oh_world *world, oh_instance instance, const
 /* Every zone and projectile, oldest first, with those whose spawner is gone. */
 OH_API oh_status oh_world_placed(oh_world *world, const oh_instance **instances, uint32_t *count);
 
+/* ---- Saves and recordings ---- */
+
+/* What a call made, for you to destroy. A zero follows the last byte, so text can be used as it is. */
+typedef struct oh_bytes {
+    const char *data;
+    size_t size;
+} oh_bytes;
+
+/* NULL is allowed. */
+OH_API void oh_bytes_destroy(oh_bytes *bytes);
+
+/* The whole world, keyed by names. It loads in any process, build or later release, and under edited rules. */
+OH_API oh_status oh_world_save(oh_world *world, oh_bytes **save);
+/* Replaces the world's state with a save's, all or nothing. The rules in force stay, and the report's notes say what
+ * they changed, as after a reload. The saved world's handles become valid here, and all others void. A cut, damaged
+ * or newer save gives OH_FAILED, with the reason in the report. */
+OH_API oh_status oh_world_load(oh_world *world, const void *save, size_t size, oh_report **report);
+
+/* A recording is a save, every later call that changed the world, the rules' sources, the answers of the host's
+ * oh_space, and state hashes. A *moment* is a time on its clock, once all the calls at that time were made. That clock
+ * is the world's own, except that it runs on evenly when a load or a restore makes the world's jump. */
+typedef struct oh_recording_def {
+    oh_time keep;        /* Older play is forgotten, a few seconds at a time. The default is ten minutes. */
+    uint64_t most_bytes; /* It is forgotten sooner to stay near this size. The default is 64 MiB; at most 1 GiB. */
+    oh_time check_every; /* The time between state hashes. The default is a quarter of a second. */
+} oh_recording_def;
+
+OH_API oh_recording_def oh_default_recording_def(void);
+/* Begins to record, and forgets any earlier recording. */
+OH_API oh_status oh_world_record(oh_world *world, const oh_recording_def *def);
+OH_API oh_status oh_world_stop_recording(oh_world *world);
+
+typedef struct oh_recording_info {
+    oh_time first, last; /* The moments that it holds. */
+    uint64_t bytes;      /* About what it takes in memory. */
+} oh_recording_info;
+
+/* The next three calls and oh_world_replay() give OH_BAD_ARGUMENT unless the world is recording. They give
+ * OH_OUT_OF_MEMORY if the recording ran out of it, which does not disturb the world. */
+OH_API oh_status oh_world_describe_recording(oh_world *world, oh_recording_info *info);
+/* All that is kept, for a file. Recording goes on. */
+OH_API oh_status oh_world_recording(oh_world *world, oh_bytes **recording);
+/* Takes the world back to a moment, or to the nearest that is kept, and forgets what came after. The rules in force
+ * stay: if others ruled then, the report says what changed since. Handles made after the moment are void. */
+OH_API oh_status oh_world_rewind(oh_world *world, oh_time moment, oh_report **report);
+
+/* Plays a recording in a world of its own. */
+typedef struct oh_replay oh_replay;
+
+/* Each begins at the very start, before the first call. Of `def`, a replay uses `events`, `explain` and `allocator`,
+ * and asks `space` what the recording has no answer to. A cut, damaged or newer recording gives OH_FAILED. */
+OH_API oh_status oh_replay_open(const void *recording, size_t size, const oh_world_def *def, oh_replay **replay,
+                                oh_report **report);
+/* Of a copy of what the world has recorded so far. */
+OH_API oh_status oh_world_replay(oh_world *world, const oh_world_def *def, oh_replay **replay);
+OH_API void oh_replay_destroy(oh_replay *replay);
+/* For reading and for taking events. The replay owns it. */
+OH_API oh_world *oh_replay_world(oh_replay *replay);
+
+/* Goes to any moment as it was recorded, with no events, and ends a what-if. Below 0 is the very start. This and
+ * oh_replay_play() give OH_FAILED if rules or a state in the recording do not load. */
+OH_API oh_status oh_replay_seek(oh_replay *replay, oh_time moment, oh_report **report);
+/* Plays on up to a moment, or to the end. It goes on past a difference. */
+OH_API oh_status oh_replay_play(oh_replay *replay, oh_time until, oh_report **report);
+/* Reloads these rules now, and passes over the recorded reloads from here on. */
+OH_API oh_status oh_replay_what_if(oh_replay *replay, oh_rules *rules, oh_report **report);
+
+typedef struct oh_replay_info {
+    oh_time first, last, now;
+    oh_time same_until;     /* The latest moment, before any difference, at which the state hash was as recorded. */
+    oh_time differs_at;     /* When a hash or a call's outcome first differed since the last seek, or OH_FOREVER. */
+    const char *difference; /* What did, or "". Valid until the next call on the replay. */
+    uint64_t calls, checks; /* The calls made and the hashes compared since the last seek. */
+} oh_replay_info;
+
+OH_API oh_replay_info oh_replay_describe(const oh_replay *replay);
+
+typedef struct oh_stretch_def {
+    const char *name; /* Of the scenario. */
+    oh_time from, to; /* The default is all of the recording. */
+    oh_rules *rules;  /* Those that it is to pass under. NULL: the last that were recorded. */
+} oh_stretch_def;
+
+OH_API oh_stretch_def oh_default_stretch_def(void);
+/* Writes a stretch of play as a Lua scenario file, which expects the end that it has under one set of rules. The
+ * scenario is run once, and OH_FAILED says that it did not pass. It leaves the replay in a what-if. */
+OH_API oh_status oh_replay_scenario(oh_replay *replay, const oh_stretch_def *def, oh_bytes **lua, oh_report **report);
+
 /* ---- Scenarios ---- */
 
 typedef struct oh_scenario_info {

@@ -129,7 +129,7 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
     program->shown = oh_arena_string(&rules->arena, base->shown);
     report->out_of_memory |= !program->shown || (base->root && !program->root);
     uint32_t layer = 0;
-    for (uint32_t i = 0; i <= base->files.count && !report->out_of_memory; i++) {
+    for (uint32_t i = 0; i < base->files.count + (patch != NULL) && !report->out_of_memory; i++) {
         const oh_file *old = i < base->files.count ? &base->files.items[i] : NULL;
         oh_file file;
         if (!oh_file_from_memory(old ? &(oh_source){old->path, old->text, old->size} : patch, &rules->arena, report,
@@ -149,6 +149,18 @@ oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules
     oh_rules *rules = create(&base->arena.allocator, report);
     if (rules)
         copy_program(rules, base->program, patch, report);
+    return finish(rules, report, result, destination);
+}
+
+oh_status oh_script_load_program(const oh_program *files, const oh_allocator *allocator, oh_rules **result,
+                                 oh_report **destination)
+{
+    oh_report *report = oh_report_create(allocator);
+    oh_rules *rules = create(allocator, report);
+    if (rules) {
+        copy_program(rules, files, NULL, report);
+        rules->program->root = NULL;
+    }
     return finish(rules, report, result, destination);
 }
 

@@ -257,17 +257,26 @@ static int guard(lua_State *lua)
     return call->func(lua);
 }
 
+static void add_call(lua_State *lua, const luaL_Reg *call)
+{
+    lua_pushlightuserdata(lua, (void *)call);
+    lua_pushcclosure(lua, guard, 1);
+    lua_setfield(lua, -2, call->name);
+}
+
 void oh_open_scenario_calls(lua_State *lua)
 {
     static const luaL_Reg calls[] = {{"advance", advance},         {"expect", expect},     {"raised", raised},
                                      {"force_rolls", force_rolls}, {"errors", errors},     {"reload", reload},
                                      {"snapshot", snapshot},       {"restore", restore},   {"state_hash", state_hash},
                                      {"explain", oh_lua_explain},  {"terms", oh_lua_terms}};
-    for (size_t i = 0; i < OH_COUNT(calls); i++) {
-        lua_pushlightuserdata(lua, (void *)&calls[i]);
-        lua_pushcclosure(lua, guard, 1);
-        lua_setfield(lua, -2, calls[i].name);
-    }
+    for (size_t i = 0; i < OH_COUNT(calls); i++)
+        add_call(lua, &calls[i]);
+    lua_newtable(lua);
+    for (const luaL_Reg *call = oh_host_calls; call->name; call++)
+        add_call(lua, call);
+    oh_lua_freeze(lua);
+    lua_setfield(lua, -2, "host");
     oh_lua_metatable(lua, "snapshot", (const luaL_Reg[]){{"__gc", forget_snapshot}, {NULL, NULL}});
     lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_SNAPSHOT_META);
     oh_open_finished_hits(lua);

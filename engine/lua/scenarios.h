@@ -28,6 +28,9 @@ void oh_scenario_flush(void *run);
 void oh_scenario_sync(lua_State *lua);
 uint64_t oh_scenario_raised(const oh_play *run, const char *event, uint64_t unit);
 
+/* scenario_host.c: the last has no name. */
+extern const luaL_Reg oh_host_calls[];
+
 /* finished_hits.c */
 void oh_open_finished_hits(lua_State *lua);
 void oh_lua_push_finished_hit(lua_State *lua, oh_hit_message *hit);

@@ -13,7 +13,7 @@ static void retire(oh_world *world, const oh_rules *rules)
     }
 }
 
-bool oh_world_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report)
+bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report)
 {
     const oh_rules *old_rules = world->rules;
     oh_state old_state = world->state;
@@ -70,7 +70,7 @@ static bool carry_over(oh_world *from, oh_world *to, const oh_rules *rules, oh_r
     oh_text bytes = {.allocator = to->allocator};
     oh_save_write(from, &bytes, false);
     bool saved = !bytes.failed && !from->status;
-    bool loaded = saved && oh_world_load(to, rules, oh_reader_over(bytes.bytes, bytes.size), report);
+    bool loaded = saved && oh_state_load(to, rules, oh_reader_over(bytes.bytes, bytes.size), report);
     report->out_of_memory |= !saved;
     oh_text_free(&bytes);
     return loaded;

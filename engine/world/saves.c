@@ -295,6 +295,7 @@ static void read_slot_count(oh_loading *loading, oh_pool *pool)
 void oh_save_write(oh_world *world, oh_text *out, bool canonical)
 {
     oh_codec codec = {.world = world, .out = out, .canonical = canonical};
+    oh_arena_mark start = oh_arena_here(&world->scratch);
     const oh_state *state = &world->state;
     code_counters(&codec);
     if (!canonical) {
@@ -323,6 +324,7 @@ void oh_save_write(oh_world *world, oh_text *out, bool canonical)
         write_free_slots(out, &state->instances, state->is.free_instance, offsetof(oh_instance_data, timer_next));
     }
     out->failed |= !ids;
+    oh_arena_rewind(&world->scratch, start);
 }
 
 void oh_save_read(oh_loading *loading)

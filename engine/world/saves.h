@@ -48,6 +48,16 @@ void oh_code_cell(oh_codec *codec, oh_cell *cell);
 /* save_instances.c: `loading` is NULL when writing. */
 void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit);
 
+/* save_files.c: the frame around a save or a recording, which is a magic, a version, a size and a checksum. */
+typedef enum oh_file_kind { OH_SAVE_FILE, OH_RECORDING_FILE } oh_file_kind;
+void oh_frame_begin(oh_text *out, oh_file_kind kind);
+void oh_frame_end(oh_text *out);
+/* False, with the reason in the report, unless the bytes are a whole and sound file of this kind. */
+bool oh_frame_open(const void *bytes, size_t size, oh_file_kind kind, oh_report *report, oh_reader *body);
+/* `comparable`: with the list of declarations from which a load tells what changed. */
+void oh_save_file_write(oh_world *world, oh_text *out, bool comparable);
+bool oh_save_file_load(oh_world *world, const void *bytes, size_t size, oh_report *report);
+
 /* rebuild.c: works out what is derived, and brings what was saved in line with the rules. */
 void oh_state_rebuild(oh_loading *loading);
 
@@ -61,7 +71,7 @@ bool oh_state_hash(oh_world *world, uint64_t *hash);
 
 /* reload.c */
 /* Replaces the world's rules and state, all or nothing. */
-bool oh_world_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report);
+bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report);
 void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *report);
 /* The world's own rules must be the same. */
 void oh_world_set_state(oh_world *world, const oh_state *state);

@@ -54,8 +54,9 @@ struct oh_world {
     const oh_rules *rules;
     oh_status status; /* OH_OK, OH_OUT_OF_MEMORY, or OH_BUSY inside a host's callback. */
     oh_rolls rolls;
-    uint64_t alert;  /* Topics that matter on every unit. */
-    uint64_t raised; /* Triggers that some rule may hear, or that the log wants. */
+    struct oh_recorder *recorder; /* NULL unless the next public call is to be recorded. */
+    uint64_t alert;               /* Topics that matter on every unit. */
+    uint64_t raised;              /* Triggers that some rule may hear, or that the log wants. */
     oh_state state;
 
     oh_frame *frame;      /* The rule that is running, or NULL. */

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'answers.c',
+  'inputs.c',
+  'lua_text.c',
+  'recorder.c',
+  'replay.c',
+  'scenario.c',
+  'tape.c',
+  'values.c',
+)
