@@ -1,3 +1,5 @@
+local footwork = require "helpers.footwork"
+
 ability "Dodge" {
   description = "Roll 3 m toward your aim. For 0.3 s nothing can hit or push you.",
   tags = { "Ability.Move" },
@@ -6,11 +8,7 @@ ability "Dodge" {
   grants = { "Status.Dodging" },
   cancels = { "Ability.Attack" },
   blocks = { "Ability.Attack" },
-  steps = {
-    self.owner:face(self.at),
-    self.owner:knockback { direction = self.owner.facing, distance = 3, duration = 0.3, kind = "Step" },
-    wait(0.3),
-  },
+  steps = footwork(3, 0, 0.3),
   ReceiveHit = { priority = 20, unless = hit:is "Damage.OverTime", hit:cancel() },
   ReceiveKnockback = { unless = same(event.kind, "Step"), event:cancel() },
 }

@@ -6,7 +6,9 @@ ability "DiveKick" {
   fallback = "Attack.Water",
   steps = {
     wait(0.2),
-    self.owner:enemies({ within = 2.5 }):damage(1.5 * self.owner.Damage, { tags = { "Damage.Melee", "Reaction.Heavy" } }),
+    self.owner
+      :enemies({ within = 2.5 })
+      :damage(1.5 * self.owner.Damage, { tags = { "Damage.Melee", "Reaction.Heavy" } }),
     wait(0.3),
   },
 }

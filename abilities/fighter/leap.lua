@@ -1,3 +1,5 @@
+local footwork = require "helpers.footwork"
+
 ability "Leap" {
   description = "Jump 4 m toward your aim.",
   tags = { "Ability.Move" },
@@ -5,9 +7,5 @@ ability "Leap" {
   cooldown = 2,
   requires = none(self.owner:has "State.Swimming"),
   grants = { "State.Airborne" },
-  steps = {
-    self.owner:face(self.at),
-    self.owner:knockback { direction = self.owner.facing, distance = 4, height = 1, duration = 0.6, kind = "Step" },
-    wait(0.6),
-  },
+  steps = footwork(4, 1, 0.6),
 }

@@ -15,6 +15,6 @@ encounter "Ambush" {
     self.owner:spawn("Fighter", { team = "Heroes", at = { 0, 1, 0 } }),
     arena.wave { Thrall = 6 },
     wait(3),
-    arena.wave { Thrall = 4, Ogre = 2 },
+    arena.wave { Thrall = 7, Acolyte = 2, Ogre = 2 },
   },
 }

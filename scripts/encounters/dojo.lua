@@ -12,6 +12,6 @@ encounter "Dojo" {
     wait(3),
     arena.wave { Thrall = 3, Acolyte = 2 },
     wait(3),
-    arena.wave { Thrall = 4, Acolyte = 2 },
+    arena.wave { Thrall = 8, Acolyte = 5 },
   },
 }

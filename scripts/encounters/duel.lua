@@ -1,14 +1,18 @@
 encounter "Duel" {
-  description = "One on one, won if the hero outlives the rival. Start it with other kinds in its state to change sides.",
+  description = "One on one, won if the hero outlives the rival. Its state names the two kinds.",
   duration = 90,
-  state = { hero = "Knight", rival = "Fighter", begun = false, left = false, right = false },
+  state = { hero = "Knight", rival = "Fighter", left = false, right = false, begun = false },
   steps = {
     function(self)
       local state = self.state
-      -- A random start keeps two AIs from playing the same fight each time.
+      local function enter(kind, team, x, y)
+        return self.owner:spawn(kind, { team = team, at = { x, y, 0 }, toward = { 0, 0, 0 }, items = { Duelist = 1 } })
+      end
       local x, y = 6 + 4 * math.random(), 6 * math.random() - 3
-      state.left = self.owner:spawn(state.hero, { team = "Heroes", at = { -x, -y, 0 }, toward = { x, y, 0 } })
-      state.right = self.owner:spawn(state.rival, { team = "Rivals", at = { x, y, 0 }, toward = state.left })
+      -- The older unit acts first in a tie, so a coin decides who enters first.
+      local rival = roll(0.5) and enter(state.rival, "Rivals", x, y)
+      state.left = enter(state.hero, "Heroes", -x, -y)
+      state.right = rival or enter(state.rival, "Rivals", x, y)
       state.begun = true
     end,
   },

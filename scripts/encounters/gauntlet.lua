@@ -18,6 +18,6 @@ encounter "Gauntlet" {
     wait(3),
     arena.wave { Thrall = 10, Acolyte = 5, Scavenger = 2 },
     wait(3),
-    arena.wave { Thrall = 12, Acolyte = 6, Scavenger = 2, Ogre = 3 },
+    arena.wave { Thrall = 14, Acolyte = 7, Scavenger = 2, Ogre = 3 },
   },
 }

@@ -17,6 +17,6 @@ encounter "Monsoon" {
     arena.wave { Thrall = 6, Acolyte = 3, Scavenger = 1 },
     times(2, { arena.loot("Bandit", rare), arena.loot("Engineer", rare) }),
     wait(3),
-    arena.wave { Thrall = 8, Acolyte = 3, Scavenger = 1, Ogre = 2 },
+    arena.wave { Thrall = 6, Acolyte = 2, Scavenger = 1, Ogre = 1 },
   },
 }

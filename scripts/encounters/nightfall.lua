@@ -15,6 +15,6 @@ encounter "Nightfall" {
     self.owner:spawned("Guardian"):apply "Radiant",
     arena.wave { Thrall = 4, Acolyte = 3 },
     wait(3),
-    arena.wave { Thrall = 4, Acolyte = 2, Ogre = 1 },
+    arena.wave { Thrall = 5, Acolyte = 2, Ogre = 1 },
   },
 }

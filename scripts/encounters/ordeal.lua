@@ -9,6 +9,6 @@ encounter "Ordeal" {
     self.owner:spawn("Knight", { team = "Heroes" }),
     arena.wave { Thrall = 3, Acolyte = 1 },
     wait(3),
-    arena.wave { Acolyte = 1, Scavenger = 1 },
+    arena.wave { Thrall = 2, Acolyte = 2, Scavenger = 1 },
   },
 }

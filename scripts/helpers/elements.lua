@@ -5,7 +5,7 @@ local settings = require "settings"
 local elements = {}
 
 --- The part of a hit that its target's resistance lets through.
----@param hit Hit
+---@param hit oh.Hit
 ---@return number
 function elements.let_through(hit)
   return 1
@@ -15,21 +15,21 @@ function elements.let_through(hit)
 end
 
 --- What a hit is multiplied by for being a crit, or 1.
----@param hit Hit
+---@param hit oh.Hit
 ---@return number
 function elements.crit_factor(hit)
   return choose(hit.crit, 1 + settings.crit_bonus, 1)
 end
 
 --- The stamina that a hit costs its target.
----@param hit Hit
+---@param hit oh.Hit
 ---@return number
 function elements.stamina_damage(hit)
   return hit.data.stamina * hit.data.power * hit.falloff * elements.let_through(hit) * elements.crit_factor(hit)
 end
 
 --- A status chance: the damage that got past shield and resistance, over the damage before falloff.
----@param hit Hit
+---@param hit oh.Hit
 ---@return number
 function elements.share_dealt(hit)
   local full = (hit.base + hit.data.stamina) * hit.data.power

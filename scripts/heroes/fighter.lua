@@ -5,7 +5,7 @@ unit "Fighter" {
   extends = "Creature",
   tags = { "Unit.Hero" },
   team = "Heroes",
-  attributes = { Vitality = 24, Damage = 20, MoveSpeed = 7 },
+  attributes = { Vitality = 40, Damage = 20, MoveSpeed = 7 },
   abilities = {
     "Cross",
     "Uppercut",
@@ -22,7 +22,7 @@ unit "Fighter" {
   ai = {
     every = 0.15,
     sees = senses.sight,
-    { use = "Utility", when = self.owner:has "Status.Threatened" },
+    { use = "Utility", when = all(self.owner:has "Status.Threatened", roll(0.7)) },
     { use = "Special", when = senses.hurt(0.5) },
     { use = "Attack.Melee", when = senses.within(1.7) },
     { use = "Secondary", when = senses.within(6), unless = senses.within(4) },

@@ -18,7 +18,7 @@ unit "Knight" {
   ai = {
     every = 0.25,
     sees = senses.sight,
-    { use = "Utility", when = self.owner:has "Status.Threatened" },
+    { use = "Utility", when = all(self.owner:has "Status.Threatened", roll(0.7)) },
     { use = "Defend.Parry", when = all(senses.within(3), self.target:casting "Ability.Attack.Melee") },
     { use = "Ability.Attack.Melee", when = senses.within(2.2) },
     { use = "Ability.Attack.Ranged", unless = senses.within(4) },

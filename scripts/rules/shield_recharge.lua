@@ -8,6 +8,7 @@ item "ShieldRecharge" {
 effect "RecentlyDamaged" { duration = 7, grants = { "Status.RecentlyDamaged" } }
 
 item "ShieldTrickle" {
+  description = "The part of ShieldRecharge that refills. It sleeps while there is nothing to do.",
   inherit = false,
   active_while = all(none(self.owner:has "Status.RecentlyDamaged"), below(self.owner.Shield, self.owner.MaxShield)),
   period = 0.25,

@@ -1,0 +1,5 @@
+item "Duelist" {
+  description = "Three times the health, so that a duel lasts.",
+  inherit = false,
+  modifiers = { { "MaxHealth", multiply = 3 } },
+}
