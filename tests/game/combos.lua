@@ -89,7 +89,7 @@ scenario("Combos: the same key does other moves in the air and in water, even in
   expect({ attack(fighter, 1), lost(target), target.at.x }, { "Undertow", 45, 3.5 })
 end)
 
--- Only a game hears cues, so presentation_test.c has their order.
+-- Only a game hears cues, so host.c has their order.
 scenario("Life cycle: a move completes or is cancelled, and its tags come off either way", function()
   local fighter = puppet "Fighter"
   attack(fighter, 1)

@@ -46,7 +46,8 @@ end)
 
 scenario("Damage types: fire, poison and lightning pass shields, and each has its resistance", function()
   local function pools_after(options)
-    local target = dummy(2, 0, { MaxShield = 30, FireResistance = 0.1, PoisonResistance = 0.2, LightningResistance = 0.5 })
+    local target =
+      dummy(2, 0, { MaxShield = 30, FireResistance = 0.1, PoisonResistance = 0.2, LightningResistance = 0.5 })
     target:damage(50, options)
     return pools(target)
   end
@@ -119,7 +120,8 @@ end)
 
 scenario("Application: one target, radial, or radial with falloff", function()
   force_rolls(false)
-  for spell, damage in pairs { LightningSpell = { 35, 0, 0 }, PoisonSpell = { 10, 10, 0 }, FireSpell = { 30, 18.75, 0 } } do
+  local damages = { LightningSpell = { 35, 0, 0 }, PoisonSpell = { 10, 10, 0 }, FireSpell = { 30, 18.75, 0 } }
+  for spell, damage in pairs(damages) do
     local knight, near, far = knight_with(), dummy(10, 3), dummy(10, 6)
     -- On bare ground the blast's centre is the mark itself.
     local centre = dummy(10, spell == "LightningSpell" and 0 or -1)
@@ -197,7 +199,8 @@ end)
 
 scenario("Sword: left and right deal a fixed 25, and only upward adds a second, elemental hit", function()
   force_rolls(false)
-  for slot, result in pairs { Primary = { 1, 25, 100 }, ["Attack.Right"] = { 1, 25, 100 }, Secondary = { 2, 60, 95 } } do
+  local results = { Primary = { 1, 25, 100 }, ["Attack.Right"] = { 1, 25, 100 }, Secondary = { 2, 60, 95 } }
+  for slot, result in pairs(results) do
     local knight, target = knight_with(), dummy(2)
     use(knight, slot, { target = target }, 1)
     expect({ raised("OnDamaged", target), lost(target), target.Stamina }, result, slot)
@@ -239,7 +242,8 @@ scenario("Sword: a game may report the hit itself, once a swing", function()
 end)
 
 scenario("Spells: each waits for its event, then drops a projectile of its level on the target", function()
-  for spell, projectile in pairs { FireSpell = "Fireball", PoisonSpell = "VenomGlob", LightningSpell = "LightningBolt" } do
+  local projectiles = { FireSpell = "Fireball", PoisonSpell = "VenomGlob", LightningSpell = "LightningBolt" }
+  for spell, projectile in pairs(projectiles) do
     local knight, target = knight_with(), dummy(10)
     knight:find(spell):set_level(5)
     use(knight, spell, { target = target }, 0.3)
@@ -268,7 +272,8 @@ end)
 scenario("Log: an application can be told in full", function()
   local target = dummy(2, 0, { MaxShield = 20 })
   local told = {}
-  for i, term in ipairs(terms(target:damage(100, typed("Physical", { source = knight_with(10, 100), falloff = half })))) do
+  local hit = target:damage(100, typed("Physical", { source = knight_with(10, 100), falloff = half }))
+  for i, term in ipairs(terms(hit)) do
     told[i] = term.kind .. " " .. string.format("%g", term.total)
   end
   expect(told, { "base 100", "crit 100", "multiply 120", "falloff 60", "absorb 40", "set 60", "drain 60" })

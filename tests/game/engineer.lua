@@ -91,7 +91,7 @@ local function build(engineer, x, y)
   expect(engineer:confirm "Special", true)
 end
 
--- Slopes need the game's own ground, so placement_test.c has that refusal.
+-- Slopes need the game's own ground, so host.c has that refusal.
 scenario("TR12 turret: it is aimed, then confirmed where range and room allow", function()
   local engineer, obstacle = builder(), dummy(5)
   use(engineer, "Special", { at = { 11, 0, 0 } })

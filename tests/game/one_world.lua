@@ -18,8 +18,9 @@ scenario("A Bandit with Rampage and an AtG backstabs a weakened knight", functio
 
   local shown = {}
   for _, term in ipairs(terms(hit)) do
-    if term.file then
-      shown[#shown + 1] = string.format("%s %g %s %s", term.kind, term.value, term.origin, term.file:match "[%w_]+%.lua")
+    if term.file and term.kind ~= "skip" then
+      local file = term.file:match "[%w_]+%.lua"
+      shown[#shown + 1] = string.format("%s %g %s %s", term.kind, term.value, term.origin, file)
     end
   end
   expect(shown, {

@@ -9,7 +9,8 @@ item "Witness" {
     self.state.order:push(hit.base)
   end,
   OnKnockback = function(self, push)
-    self.state.push = string.format("%s %g %g %g %g", push.kind, push.direction.x, push.distance, push.height, push.duration)
+    self.state.push =
+      string.format("%s %g %g %g %g", push.kind, push.direction.x, push.distance, push.height, push.duration)
   end,
 }
 
@@ -113,7 +114,7 @@ scenario("Reactions: a heavy hit interrupts, and blocks actions and movement for
   use(bandit, "Primary")
 end)
 
--- Only a game hears cues, so presentation_test.c has those of both reactions.
+-- Only a game hears cues, so host.c has those of both reactions.
 scenario("Reactions: a light hit stops nothing", function()
   local bandit, target = puppet "Bandit", dummy(10)
   force_rolls(false)
@@ -121,4 +122,10 @@ scenario("Reactions: a light hit stops nothing", function()
   bandit:damage(1, { tags = { "Reaction.Light" } })
   use(bandit, "Primary", { target = target }, 0.3)
   expect({ lost(target), bandit.MoveSpeed }, { 72 + 60, 7 })
+end)
+
+scenario("Dodge: a roll toward someone in the air stays on the ground", function()
+  local fighter = puppet "Fighter"
+  use(fighter, "Dodge", { at = { 0, 2, 2 } }, 1)
+  expect({ fighter.at.y, fighter.at.z }, { 3, 0 })
 end)

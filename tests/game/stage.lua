@@ -4,31 +4,32 @@ local stage = {}
 --- Spawns a unit that does only what the scenario tells it to.
 ---@param kind string
 ---@param options? table as for spawn
----@return Unit
+---@return oh.Unit
 function stage.puppet(kind, options)
-  local unit = spawn(kind, options)
-  unit:give "Puppet"
-  return unit
+  options = options or {}
+  options.items = options.items or {}
+  options.items.Puppet = 1
+  return spawn(kind, options)
 end
 
 --- Spawns a Dummy that faces back along x, toward a hero at the origin.
 ---@param x number
 ---@param y? number
 ---@param attributes? table<string, number>
----@return Unit
+---@return oh.Unit
 function stage.dummy(x, y, attributes)
   return spawn("Dummy", { at = { x, y or 0, 0 }, facing = { -1, 0, 0 }, attributes = attributes })
 end
 
 --- The health that a unit is missing.
----@param unit Unit
+---@param unit oh.Unit
 ---@return number
 function stage.lost(unit)
   return unit.MaxHealth - unit.Health
 end
 
 --- Activates a skill that must not be refused, then lets time pass.
----@param unit Unit
+---@param unit oh.Unit
 ---@param skill string
 ---@param aim? table
 ---@param seconds? number
@@ -39,7 +40,7 @@ function stage.use(unit, skill, aim, seconds)
 end
 
 --- Why a skill is refused, or nil if it starts.
----@param unit Unit
+---@param unit oh.Unit
 ---@param skill string
 ---@param aim? table
 ---@return string?
@@ -48,7 +49,7 @@ function stage.refusal(unit, skill, aim)
 end
 
 --- The chance of the roll that this definition failed on a hit.
----@param hit Hit
+---@param hit oh.Hit
 ---@param origin string
 ---@return number?
 function stage.failed_chance(hit, origin)
