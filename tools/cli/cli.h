@@ -44,6 +44,9 @@ bool need_project(const struct options *options, struct project *project);
 oh_rules *load_rules(const struct project *project, const char *file, oh_report **report);
 bool matches_filter(const struct options *options, const char *name);
 bool is_folder(const char *path);
+bool is_project(const char *folder);
+/* Whether the name is that of a script or a sheet. */
+bool is_read_by_rules(const char *name);
 /* False if it does not fit. */
 bool join_path(char joined[PATH_MAX], const char *folder, const char *name);
 

@@ -71,7 +71,11 @@ static int read_option(int letter, struct options *options)
         break;
     case 'p':
         options->project = optarg;
-        return is_folder(optarg) ? EXIT_PASSED : complain(EXIT_USAGE, "--project: there is no folder '%s'", optarg);
+        if (!is_folder(optarg))
+            return complain(EXIT_USAGE, "--project: there is no folder '%s'", optarg);
+        if (!is_project(optarg))
+            return complain(EXIT_USAGE, "--project: '%s' has no onhit.lua; add one, which may be empty", optarg);
+        break;
     case 'f':
         options->filter = optarg;
         break;
@@ -80,6 +84,8 @@ static int read_option(int letter, struct options *options)
         break;
     case 'u':
         options->junit = optarg;
+        if (is_read_by_rules(optarg))
+            return complain(EXIT_USAGE, "--junit would write over '%s'; give it a name such as results.xml", optarg);
         break;
     default:
         options->watch |= letter == 'w';

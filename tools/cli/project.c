@@ -22,6 +22,19 @@ bool join_path(char joined[PATH_MAX], const char *folder, const char *name)
     return snprintf(joined, PATH_MAX, "%s%s%s", here ? "" : folder, here || ends ? "" : "/", name) < PATH_MAX;
 }
 
+bool is_project(const char *folder)
+{
+    char settings[PATH_MAX];
+    return join_path(settings, folder, "onhit.lua") && access(settings, F_OK) == 0;
+}
+
+bool is_read_by_rules(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return ending &&
+           (strcasecmp(ending, ".lua") == 0 || strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
+}
+
 static void shorten(char folder[PATH_MAX])
 {
     char current[PATH_MAX];
@@ -38,9 +51,8 @@ struct project find_project(const struct options *options, const char *path)
     const char *start = path ? path : ".";
     if (!realpath(options->project ? options->project : start, project.folder))
         return project;
-    for (char settings[PATH_MAX];;) {
-        project.found =
-            options->project || (join_path(settings, project.folder, "onhit.lua") && access(settings, F_OK) == 0);
+    for (;;) {
+        project.found = options->project || is_project(project.folder);
         char *slash = strrchr(project.folder, '/');
         if (project.found || !slash || !slash[1])
             break;
