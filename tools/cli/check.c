@@ -44,6 +44,11 @@ int check_command(const struct options *options)
         found = add_scenario_files(&files, tests);
     for (int i = 0; i < options->path_count; i++)
         found = add_scenario_files(&files, options->paths[i]) && found;
+    /* With no file to bring the project in, it would go unchecked. */
+    if (found && options->path_count && !files.count) {
+        project = find_project(options, options->paths[0]);
+        found = project.found || complain(false, "there is no .lua file in '%s'", options->paths[0]);
+    }
     struct findings findings = {.seen = need_memory(json_object())};
     oh_rules *rules = found && project.found ? check(&findings, &project, NULL) : NULL;
     oh_rules_info info = oh_rules_describe(rules);
