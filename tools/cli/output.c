@@ -24,10 +24,15 @@ const char *ink(FILE *stream, enum colour colour)
     return coloured[descriptor] > 0 ? escapes[colour] : "";
 }
 
+static bool is_control(char byte)
+{
+    return (unsigned char)byte < ' ' || byte == 0x7f;
+}
+
 void put_text(FILE *stream, const char *text)
 {
     for (; *text; text++)
-        putc(((unsigned char)*text < ' ' && *text != '\n' && *text != '\t') || *text == 0x7f ? '?' : *text, stream);
+        putc(is_control(*text) && *text != '\n' && *text != '\t' ? '?' : *text, stream);
 }
 
 void *need_memory(void *block)
@@ -56,8 +61,14 @@ void put_shell_word(FILE *stream, const char *word)
         return;
     }
     putc('\'', stream);
-    for (; *word; word++)
-        put_text(stream, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+    for (; *word; word++) {
+        if (is_control(*word))
+            fprintf(stream, "'$'\\%03o''", (unsigned)*word);
+        else if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            putc(*word, stream);
+    }
     putc('\'', stream);
 }
 
