@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/stat.h>
 
 enum { SETTLING_MILLISECONDS = 20, MOST_FOLDERS = 2000 };
 
@@ -24,7 +24,28 @@ static void close_folders(struct watched_folder *folder)
         uv_close((uv_handle_t *)&folder->event, free_handle);
 }
 
+static bool has_path(const file_list *list, const char *path)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->paths[i], path) == 0)
+            return true;
+    return false;
+}
+
 static void on_change(uv_fs_event_t *event, const char *name, int kind, int status);
+
+/* A save to a linked file is heard only in the folder where it really is. */
+static void add_link_target(file_list *folders, const char *path)
+{
+    struct stat link;
+    char real[PATH_MAX];
+    if (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode) || !realpath(path, real))
+        return;
+    char *slash = strrchr(real, '/');
+    slash[slash == real] = '\0';
+    if (!has_path(folders, real))
+        add_path(folders, real);
+}
 
 /* Breadth first, so that under a huge tree it is the deepest folders that go unwatched. */
 static void watch_tree(struct watcher *watcher, const char *root)
@@ -43,9 +64,13 @@ static void watch_tree(struct watcher *watcher, const char *root)
         DIR *listing = opendir(folders.paths[i]);
         for (const struct dirent *entry; listing && folders.count < MOST_FOLDERS && (entry = readdir(listing));) {
             char path[PATH_MAX];
-            if (entry->d_name[0] != '.' && strcmp(entry->d_name, "node_modules") != 0 &&
-                join_path(path, folders.paths[i], entry->d_name) && is_folder(path))
+            if (entry->d_name[0] == '.' || strcmp(entry->d_name, "node_modules") == 0 ||
+                !join_path(path, folders.paths[i], entry->d_name))
+                continue;
+            if (is_folder(path))
                 add_path(&folders, path);
+            else if (is_read_by_rules(path))
+                add_link_target(&folders, path);
         }
         if (listing)
             closedir(listing);
@@ -90,11 +115,8 @@ static bool is_rules_folder(uv_fs_event_t *event, const char *name)
 static void on_change(uv_fs_event_t *event, const char *name, int kind, int status)
 {
     struct watcher *watcher = event->data;
-    const char *ending = name ? strrchr(name, '.') : NULL;
-    bool read_by_rules = ending && (strcasecmp(ending, ".lua") == 0 || strcasecmp(ending, ".csv") == 0 ||
-                                    strcasecmp(ending, ".tsv") == 0);
     if (status == 0 && name && !strchr(".#~", name[0]) &&
-        (read_by_rules || (kind & UV_RENAME && is_rules_folder(event, name))))
+        (is_read_by_rules(name) || (kind & UV_RENAME && is_rules_folder(event, name))))
         uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
 }
 
@@ -107,9 +129,8 @@ void watcher_open(struct watcher *watcher, uv_loop_t *loop, void (*on_save)(void
 
 void watcher_add(struct watcher *watcher, const char *folder)
 {
-    for (size_t i = 0; i < watcher->roots.count; i++)
-        if (strcmp(watcher->roots.paths[i], folder) == 0)
-            return;
+    if (has_path(&watcher->roots, folder))
+        return;
     add_path(&watcher->roots, folder);
     watch_tree(watcher, folder);
 }
@@ -125,23 +146,22 @@ struct repeated {
     const struct options *options;
     int (*command)(const struct options *);
     struct watcher watcher;
-    int status;
 };
 
-static void go(struct repeated *repeated)
+static void say_watching(void)
 {
-    repeated->status = repeated->command(repeated->options);
     fflush(stdout);
-    if (repeated->status != EXIT_USAGE)
-        fprintf(stderr, "%swatching for saves; Ctrl-C stops%s\n", ink(stderr, FAINT), ink(stderr, PLAIN));
+    fprintf(stderr, "%swatching for saves; Ctrl-C stops%s\n", ink(stderr, FAINT), ink(stderr, PLAIN));
 }
 
 static void go_again(void *user)
 {
+    const struct repeated *repeated = user;
     bool terminal = *ink(stdout, PLAIN);
-    if (!((struct repeated *)user)->options->json)
+    if (!repeated->options->json)
         fputs(terminal ? "\033[H\033[2J" : "\n", stdout);
-    go(user);
+    repeated->command(repeated->options);
+    say_watching();
 }
 
 static void watch_around(struct watcher *watcher, const struct options *options, const char *path)
@@ -165,11 +185,13 @@ int watch_command(const struct options *options, int (*command)(const struct opt
     watcher_open(&repeated.watcher, loop, go_again, &repeated);
     for (int i = 0; i < options->path_count || i == 0; i++)
         watch_around(&repeated.watcher, options, options->path_count ? options->paths[i] : NULL);
-    go(&repeated);
-    if (repeated.status != EXIT_USAGE)
+    int status = command(options);
+    if (status != EXIT_USAGE) {
+        say_watching();
         uv_run(loop, UV_RUN_DEFAULT);
+    }
     watcher_close(&repeated.watcher);
     uv_run(loop, UV_RUN_DEFAULT);
     uv_loop_close(loop);
-    return repeated.status;
+    return status;
 }
