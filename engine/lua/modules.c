@@ -2,6 +2,7 @@
 #include "lua/vm.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void check_and_keep_code(lua_State *lua, uint32_t index)
 {
@@ -17,6 +18,19 @@ static void check_and_keep_code(lua_State *lua, uint32_t index)
         oh_lua_out_of_memory(lua);
 }
 
+/* Lua names a stray byte by its number, as in '<\194>', and the character is often one that cannot be seen. */
+static void explain_stray_byte(lua_State *lua)
+{
+    const char *shown = strstr(lua_tostring(lua, -1), " near '<\\");
+    if (!shown)
+        return;
+    lua_pushstring(lua, strtol(shown + strlen(" near '<\\"), NULL, 10) > 127
+                            ? "; only strings and comments may hold characters beyond ASCII, so retype any curly "
+                              "quote, long dash, no-break space or accented letter"
+                            : "; that is an invisible control character, so retype the line");
+    lua_concat(lua, 2);
+}
+
 static void push_chunk(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
@@ -28,6 +42,7 @@ static void push_chunk(lua_State *lua, uint32_t index)
     int status = file.code ? luaL_loadbufferx(lua, file.code, file.code_size, name, "b")
                            : luaL_loadbufferx(lua, file.text + skipped, file.size - skipped, name, "t");
     if (status != LUA_OK) {
+        explain_stray_byte(lua);
         vm->error.coded = true;
         vm->error.code = OH_CODE_SYNTAX;
         vm->error.place = (oh_place){file.path, 0};
