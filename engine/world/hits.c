@@ -164,6 +164,7 @@ static bool receive(oh_world *world, oh_hit_message *hit)
         if (OH_LIKELY(!turned) || stopped(hit))
             return true;
         details = hit->details;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a hit with details is marked as turned. */
         if (details->turn != OH_TURN_REDIRECT)
             return false;
         message->target = details->new_target;

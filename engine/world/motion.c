@@ -30,8 +30,10 @@ static oh_instance_data *set_moving(oh_world *world, oh_unit_data *unit)
 double oh_unit_speed(oh_world *world, oh_unit_data *unit)
 {
     const oh_node *speed = unit->kind->unit.speed;
+    if (!speed)
+        return 0;
     oh_scope scope = {.owner = unit};
-    double value = speed ? oh_evaluate_within(world, &scope, speed, "speed", OH_RANGE_FINITE) : 0;
+    double value = oh_evaluate_within(world, &scope, speed, "speed", OH_RANGE_FINITE);
     if (oh_scope_sound(world, &scope, speed))
         return oh_clamp(value, 0, OH_FARTHEST);
     oh_unit_report_once(world, unit, speed->place);

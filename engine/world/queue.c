@@ -53,9 +53,9 @@ void oh_chain_keep(oh_world *world, oh_instance_data *instance)
     if (!link || !oh_vec_reserve(world, &rare->chain, link->depth * sizeof(oh_kept_link), 0))
         return;
     rare->chain.count = link->depth & 0xff;
+    oh_kept_link *kept = OH_VEC_ITEMS(world, rare->chain, oh_kept_link);
     for (; link; link = link->parent)
-        OH_VEC_ITEMS(world, rare->chain, oh_kept_link)
-        [link->depth - 1] = (oh_kept_link){link->rule->identity, link->owner};
+        kept[link->depth - 1] = (oh_kept_link){link->rule->identity, link->owner};
 }
 
 void oh_chain_keep_once(oh_world *world, oh_instance_data *instance)

@@ -3,6 +3,7 @@
 #include "world/saves.h"
 #include "world/space.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that it declares. */
 #define EACH_SAVED(saved) for (const oh_saved *saved = loading->first; saved && !world->status; saved = saved->next)
 
 static bool is_unit(const oh_saved *saved)

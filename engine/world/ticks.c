@@ -47,6 +47,7 @@ static void resume(oh_world *world, oh_instance_data *instance)
     case OH_RESUME_KEEP:
         if (instance->next_tick <= now) {
             oh_time period = oh_ticks_period(world, instance);
+            /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a period under 1 ms is an error, and gives OH_FOREVER. */
             instance->next_tick = oh_time_after(now - (now - instance->next_tick) % period, period);
         }
         break;

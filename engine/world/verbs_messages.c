@@ -38,26 +38,26 @@ static oh_hit_target *targets_of(oh_world *world, const oh_group *group, uint32_
 }
 
 static bool damage_with_options(oh_world *world, oh_call *call, oh_hit_target *targets, uint32_t count,
-                                oh_hit_request *request)
+                                oh_hit_request request)
 {
     const oh_group *group = call->receiver.type == OH_TYPE_GROUP ? call->receiver.group : NULL;
     oh_knockback_def knockback = knockback_of(call, (oh_knockback_def){0});
     oh_time delay = oh_flicks(OH_ARG_OR(DELAY, number, 0));
     oh_vec3 from;
     oh_vec3 point;
-    request->pools = OH_ARG_OR(POOLS, ids, NULL);
-    request->data = OH_ARG_OR(FIELDS, record, NULL);
-    request->falloff = OH_ARG_OR(BY, curve, NULL);
-    request->knockback = OH_GIVEN(KNOCKBACK) ? &knockback : NULL;
-    request->delay = delay ? &delay : NULL;
-    request->from = oh_place_argument(world, call, OH_ARG_FROM, &from);
-    if (!request->from && group && group->has_centre)
-        request->from = &group->centre;
+    request.pools = OH_ARG_OR(POOLS, ids, NULL);
+    request.data = OH_ARG_OR(FIELDS, record, NULL);
+    request.falloff = OH_ARG_OR(BY, curve, NULL);
+    request.knockback = OH_GIVEN(KNOCKBACK) ? &knockback : NULL;
+    request.delay = delay ? &delay : NULL;
+    request.from = oh_place_argument(world, call, OH_ARG_FROM, &from);
+    if (!request.from && group && group->has_centre)
+        request.from = &group->centre;
     for (uint32_t i = 0; i < count && (OH_GIVEN(AT) || OH_GIVEN(PART)); i++) {
         targets[i].point = OH_GIVEN(AT) ? oh_place_argument(world, call, OH_ARG_AT, &point) : targets[i].point;
         targets[i].part = OH_ARG_OR(PART, symbol, targets[i].part);
     }
-    return oh_hits_send(world, targets, count, OH_ARG(AMOUNT).number, request, &call->hits);
+    return oh_hits_send(world, targets, count, OH_ARG(AMOUNT).number, &request, &call->hits);
 }
 
 OH_VERB_BODY(DAMAGE)
@@ -81,7 +81,7 @@ OH_VERB_BODY(DAMAGE)
     else
         one = target_of(world, call->receiver.unit);
     if (call->given & ~plain)
-        return damage_with_options(world, call, targets, count, &request);
+        return damage_with_options(world, call, targets, count, request);
     return oh_hits_send(world, targets, count, OH_ARG(AMOUNT).number, &request, &call->hits);
 }
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <xxhash.h>
 
-#define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
+#define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 #define ONE_OF(dice, array) ((array)[dice_below(dice, COUNT(array))])
 
 typedef struct dice {

@@ -150,7 +150,7 @@ bool oh_compile_call(oh_compiler *c, const oh_word *word, const oh_typed *receiv
                                 word->name);
     uint32_t room = 1;
     for (const oh_param *param = word->params; param->name; param++)
-        room += param->options ? OH_MOST_OPTIONS : 1;
+        room += param->type == OH_TYPE_OPTIONS ? OH_MOST_OPTIONS : 1;
     oh_arena_mark mark = oh_arena_here(c->scratch);
     call.args = oh_arena_take(c->scratch, room * sizeof(oh_node));
     if (!call.args)

@@ -203,7 +203,7 @@ static void compile_plain_fields(oh_compiler *c, const oh_entry *entries, uint32
 {
     c->context = (oh_context){.trigger = OH_NONE, .stage = OH_NONE, .live = true};
     oh_compile_declare_fields(c, entries, count, layout);
-    for (uint32_t i = 0; i < layout->count; i++) {
+    for (uint32_t i = 0; i < count && i < layout->count; i++) {
         oh_field_def *field = &layout->fields[i];
         if (oh_compile_field(c, field, &entries[i]) && field->start && field->start->op != OH_OP_CONSTANT)
             oh_compile_error(c, OH_CODE_WRONG_TYPE, entries[i].place, "'%s' needs a plain starting value", field->name);
@@ -293,7 +293,7 @@ static void compile_runs(oh_compiler *c, const struct run *runs)
         return;
     c->def = NULL;
     compile_attributes(c, runs[OH_FORM_ATTRIBUTE]);
-    for (uint32_t i = 0; i < c->rules->slot_count; i++)
+    for (uint32_t i = 0; i < runs[OH_FORM_SLOT].count; i++)
         read_keys(c, &runs[OH_FORM_SLOT].items[i], oh_slot_keys, &c->rules->slots[i]);
 }
 
