@@ -32,7 +32,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "Examples:\n"
                            "  onhit run tests/demo.lua --explain\n"
                            "  onhit run tests/demo.lua --watch\n"
-                           "  onhit test --filter shield --junit results.xml\n"
+                           "  onhit test --filter guardian --junit results.xml\n"
                            "\n"
                            "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
                            "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
