@@ -126,7 +126,8 @@ class JUnit(CommandTest):
         self.assertIn(name, case.find("failure").text)
 
     def test_what_xml_forbids_is_replaced(self):
-        for name, shown in (b"a\x01b\x1bc", "a?b?c"), ("a\uffffb", "a?b"), (b"caf\xe9", "caf?"), (b"\xed\xa0\x80", "???"):
+        for name, shown in [(b"a\x01b\x1bc", "a?b?c"), ("a\uffffb", "a?b"), (b"caf\xe9", "caf?"),
+                            (b"\xed\xa0\x80", "???")]:
             self.write("tests/fights.lua", f"scenario({lua_text(name)}, function() error({lua_text(name)}) end)")
             self.assertEqual(self.report(status=1).find(".//testcase").get("name"), shown)
 
@@ -175,7 +176,14 @@ item "Banner" {}
         self.write("tests/broken.lua", "scenario(")
         self.assertIn("no mistakes", self.onhit("check", "tests/fights.lua").stdout)
         self.write("items/bad.lua", "item {{")
-        self.assertRegex(self.onhit("check", "tests/fights.lua", status=1).stdout, r"(?s)^items/bad.lua:1: .*1 mistake\b")
+        output = self.onhit("check", "tests/fights.lua", status=1).stdout
+        self.assertRegex(output, r"^items/bad.lua:1: .*\n1 mistake\b")
+
+    def test_characters_pasted_from_a_document_are_named(self):
+        for text, cause in [("item “Ring” {}", "curly quote"), ('item\u00a0"Ring" {}', "no-break space"),
+                            ('item "Ring" \x1b{}', "control character")]:
+            self.write("items/ring.lua", text)
+            self.assertRegex(self.onhit("check", status=1).stdout, f"items/ring.lua:1: error: .*{cause}")
 
     def test_a_project_is_checked_though_it_has_no_scenario_file(self):
         (self.project / "tests/fights.lua").unlink()

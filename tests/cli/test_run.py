@@ -16,7 +16,7 @@ scenario("Duel", function()
   hero:activate("Slash", { target = dummy })
   advance(1.25)
   dummy:heal(50)
-  print("health", dummy.Health)
+  print("alive:", dummy.alive)
   dummy:damage(5000)
 end)
 """
@@ -61,7 +61,7 @@ Duel
            Hero#1 hits Dummy#2 for 400 (Weapon, 600 left)
    0.00  Hero#1 cannot use Slash (cooldown)
    1.25  Dummy#2 regains 50 Health (650 now)
-   1.25  health 650
+   1.25  alive: true
    1.25  Dummy#2 takes 5000 (0 left)
            Dummy#2 dies
 """)
@@ -99,7 +99,8 @@ Duel
     def test_events_past_the_limit_are_counted(self):
         self.write("onhit.lua", 'project "Arena" { limits = { events = 20 } }')
         self.write("tests/long.lua", 'scenario("Long", function()\n'
-                   'spawn("Dummy"):apply("Bleeding", { duration = 100 }) advance(100) end)')
+                   'local hero = spawn "Hero" for _ = 1, 30 do spawn "Dummy" end\n'
+                   'hero:enemies { within = 1 }:damage(1) end)')
         self.assertRegex(self.onhit("run", "tests/long.lua", status=1).stdout, r"\d+ more events are not shown")
         self.assertIn("dropped", [event["type"] for event in self.events("tests/long.lua", status=1)])
 
@@ -133,12 +134,11 @@ class Explain(CommandTest):
         events = self.events("tests/demo.lua", "--explain", cwd=self.copy_sample_game())
         hits = [event for event in events if event["type"] == "hit" and not event.get("cancelled")]
         self.assertGreater(len(hits), 5)
-        steps = {"base": lambda _, x: x, "add": lambda total, x: total + x, "multiply": lambda total, x: total * x,
-                 "drain": lambda total, _: total}
+        steps = {"base": lambda _, x: x, "add": lambda total, x: total + x, "multiply": lambda total, x: total * x}
         for hit in hits:
             total = None
             for term in hit["terms"]:
-                if term["state"] == "counted":
+                if term["state"] == "counted" and term["kind"] not in ("crit", "drain"):
                     total = steps[term["kind"]](total, term["value"])
             self.assertAlmostEqual(total, hit["amount"], places=9, msg=hit)
 
@@ -196,6 +196,23 @@ class Json(CommandTest):
         latin = lua_text(b"caf\xe9")
         self.write("tests/odd.lua", f"scenario({lua_text(name)}, function() print({latin}) end)")
         self.assertEqual([event["name"] for event in self.events("tests/odd.lua")], [name, "caf?", name])
+
+
+class Encounter(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.project = self.copy_sample_game()
+
+    def test_an_encounter_plays_to_its_end(self):
+        self.assertRegex(self.onhit("run", "--encounter", "Duel").stdout, r"(?s)^Duel\n.* dies\n.*Duel is (won|lost)\n")
+        self.assertEqual(self.events("--encounter", "Duel")[-1], {"type": "result", "name": "Duel", "passed": True})
+
+    def test_running_out_of_seconds_is_a_failure(self):
+        self.assertIn("had not ended after 0.5 seconds",
+                      self.onhit("run", "--encounter", "Duel", "--seconds", "0.5", status=1).stderr)
+
+    def test_a_misspelt_encounter_gets_a_suggestion(self):
+        self.assertIn("did you mean 'Duel'", self.onhit("run", "--encounter", "Dual", status=1).stderr)
 
 
 class SeedAndFilter(CommandTest):
