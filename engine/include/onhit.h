@@ -147,6 +147,20 @@ OH_API oh_rules_def oh_default_rules_def(void);
 OH_API oh_status oh_rules_load(const oh_rules_def *def, oh_rules **rules, oh_report **report);
 /* Makes a new rule set from `base`, with the definitions in `patch` replacing those of the same names. */
 OH_API oh_status oh_rules_patch(const oh_rules *base, const oh_source *patch, oh_rules **rules, oh_report **report);
+
+/* One number in a named declaration. {"Hero", {"items", "Sword"}, 2, false, 3} gives each Hero three swords. */
+typedef struct oh_tweak {
+    const char *name;
+    const char *const *keys; /* Outermost first. "1" is the first member of a list. */
+    uint32_t key_count;
+    bool relative; /* Add to what is written there, in place of replacing it. */
+    double value;
+} oh_tweak;
+
+/* Makes a new rule set from `base`, as if that number had been written. It outlasts later patches and tweaks. */
+OH_API oh_status oh_rules_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules **rules, oh_report **report);
+/* Equal for rule sets made from the same text and tweaks, whatever their folders and line endings. */
+OH_API uint64_t oh_rules_hash(const oh_rules *rules);
 /* Gives up the caller's share. Worlds and snapshots hold their own. NULL is allowed. */
 OH_API void oh_rules_release(oh_rules *rules);
 
@@ -210,6 +224,15 @@ typedef struct oh_definition_info {
 
 /* Lists definitions of every kind, for `index` below oh_rules_info.definition_count. */
 OH_API oh_status oh_rules_definition(const oh_rules *rules, uint32_t index, oh_definition_info *info);
+
+typedef struct oh_choice_info {
+    const char *use; /* The slot, ability or tag that it uses; "" if it approaches. */
+    const char *file;
+    int32_t line;
+} oh_choice_info;
+
+/* Lists the AI choices of the definition with this index. `position` counts from 1, as in OH_EVENT_RULE. */
+OH_API oh_status oh_rules_choice(const oh_rules *rules, uint32_t definition, uint32_t position, oh_choice_info *info);
 
 /* ---- Help for designers ---- */
 
@@ -291,6 +314,9 @@ OH_API oh_reason oh_world_last_reason(const oh_world *world);
 OH_API oh_time oh_world_now(const oh_world *world);
 /* Runs everything due up to and including now + `step`, each at its own time. */
 OH_API oh_status oh_world_advance(oh_world *world, oh_time step);
+
+/* Rolls from now on follow this seed. After restoring a snapshot of an empty world, it is as good as a new one. */
+OH_API oh_status oh_world_reseed(oh_world *world, uint64_t seed);
 
 typedef enum oh_rolls { OH_ROLLS_FAIR, OH_ROLLS_SUCCEED, OH_ROLLS_FAIL } oh_rolls;
 /* Decides every roll whose chance is between 0 and 1, for tests. Snapshots leave it alone. */
@@ -414,6 +440,7 @@ typedef enum oh_event_type {
     OH_EVENT_PLACED,            /* A zone or projectile began: name, instance, at */
     OH_EVENT_VANISHED,          /* A zone or projectile ended: name, instance, at, reason */
     OH_EVENT_ENCOUNTER_ENDED,   /* name, reason */
+    /* While RULE_SKIPPED is recorded, a rule that passes its chance gets a RULE even if it causes nothing. */
     OH_EVENT_RULE, /* A rule or step ran and caused later events: name, key, stacks (its position), file, line */
     OH_EVENT_RULE_SKIPPED, /* As RULE, and reason, amount (its chance, after a roll) */
     OH_EVENT_PRINT,        /* A rule called print(): name */

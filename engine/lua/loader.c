@@ -143,12 +143,15 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
     }
 }
 
-oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
+oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, const oh_tweak *tweak, oh_rules **result,
+                          oh_report **destination)
 {
     oh_report *report = oh_report_create(&base->arena.allocator);
     oh_rules *rules = create(&base->arena.allocator, report);
     if (rules)
         copy_program(rules, base->program, patch, report);
+    if (rules && !oh_rules_keep_tweaks(rules, base, tweak))
+        report->out_of_memory = true;
     return finish(rules, report, result, destination);
 }
 

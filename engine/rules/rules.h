@@ -75,6 +75,11 @@ typedef struct oh_summary {
     oh_place place;
 } oh_summary;
 
+typedef struct oh_kept_tweak {
+    oh_tweak tweak;
+    uint32_t form; /* Of the declaration that it changes. */
+} oh_kept_tweak;
+
 /* What the Lua layer keeps with a rule set: sources, bytecode and a spare VM. */
 typedef struct oh_program oh_program;
 
@@ -108,6 +113,8 @@ struct oh_rules {
     uint32_t summary_count;
     oh_scenario_info *scenarios;
     uint32_t scenario_count;
+    oh_kept_tweak *tweaks;
+    uint32_t tweak_count;
     oh_program *program;
     void (*free_program)(oh_program *program);
     atomic_uint shares;
@@ -125,6 +132,8 @@ void oh_rules_link(oh_rules *rules, oh_report *report);
 void oh_rules_compare(const oh_rules *before, const oh_rules *after, oh_report *report);
 int oh_summary_order(const void *left, const void *right);
 
+/* Copies the tweaks of `base`, and then `more`, which may be NULL. False when memory ran out. */
+bool oh_rules_keep_tweaks(oh_rules *rules, const oh_rules *base, const oh_tweak *more);
 /* For the loader only. NULL when memory ran out. */
 oh_symbol *oh_rules_intern(oh_rules *rules, const char *name);
 const oh_symbol *oh_rules_symbol(const oh_rules *rules, const char *name);

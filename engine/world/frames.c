@@ -125,10 +125,14 @@ static bool passes_chance(oh_world *world, oh_frame *frame)
     if (rule->trigger == OH_ON_HIT)
         chance *= ((const oh_hit_message *)frame->scope.message)->proc;
     chance = oh_chance_with_luck(chance, luck);
-    if (oh_roll(world, chance, rule->even))
-        return true;
-    oh_frame_skip(world, frame, OH_REASON_ROLL, chance);
-    return false;
+    if (!oh_roll(world, chance, rule->even)) {
+        oh_frame_skip(world, frame, OH_REASON_ROLL, chance);
+        return false;
+    }
+    /* Whoever counts the failures needs the successes too, even of a rule that only edits a hit. */
+    if (oh_logs(world, OH_EVENT_RULE_SKIPPED))
+        oh_log_cause(world);
+    return true;
 }
 
 static bool passes_gates(oh_world *world, oh_frame *frame, bool repeated)

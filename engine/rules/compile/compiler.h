@@ -88,6 +88,11 @@ void oh_compile_tags(oh_compiler *c, const oh_declaration *declarations, uint32_
 /* extends.c: `child` laid over `parent`. NULL when memory ran out. */
 const oh_syntax *oh_compile_merge(oh_compiler *c, const oh_syntax *parent, const oh_syntax *child);
 
+/* tweaks.c: finds what each tweak changes, and applies those that are not to definitions. */
+void oh_compile_aim_tweaks(oh_compiler *c, oh_declaration *declarations, uint32_t count);
+/* A definition takes its tweaks after the keys that it inherits, and before it hands any on. */
+void oh_compile_tweak(oh_compiler *c, oh_declaration *declaration);
+
 /* definitions.c: the declarations are those of definitions, sorted by name. */
 void oh_compile_definitions(oh_compiler *c, oh_declaration *declarations, uint32_t count);
 bool oh_compile_declare_definitions(oh_compiler *c, oh_declaration *declarations, uint32_t count);

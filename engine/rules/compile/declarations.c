@@ -319,6 +319,7 @@ void oh_compile(oh_rules *rules, oh_declaration *declarations, uint32_t count, o
     if (count)
         qsort(declarations, count, sizeof *declarations, compare);
     count = drop_repeats(&c, declarations, count);
+    oh_compile_aim_tweaks(&c, declarations, count);
     struct run runs[OH_FORM_COUNT] = {{0}};
     for (uint32_t i = count; i-- > 0;) {
         runs[family(declarations[i].form)].items = &declarations[i];

@@ -50,10 +50,11 @@ static void resolve_extends(oh_compiler *c, oh_declaration *declarations, uint8_
 {
     oh_declaration *child = &declarations[index];
     const oh_entry *entry = oh_syntax_entry(child->body, "extends");
-    if (progress[index] == DONE || !entry || !oh_syntax_is(entry->value, OH_TYPE_TEXT))
+    if (progress[index] == DONE)
         return;
     enter(c, declarations, index);
-    if (progress[index] == UNDER_WAY || depth > DEEPEST_EXTENDS) {
+    bool extends = entry && oh_syntax_is(entry->value, OH_TYPE_TEXT);
+    if (extends && (progress[index] == UNDER_WAY || depth > DEEPEST_EXTENDS)) {
         if (depth > DEEPEST_EXTENDS)
             oh_compile_error(c, OH_CODE_LIMIT, entry->place, "'extends' passes the limit of %d deep", DEEPEST_EXTENDS);
         else
@@ -61,7 +62,8 @@ static void resolve_extends(oh_compiler *c, oh_declaration *declarations, uint8_
         return;
     }
     progress[index] = UNDER_WAY;
-    const oh_symbol *name = oh_compile_lookup(c, entry->value->value.text, 1U << child->form, entry->place);
+    const oh_symbol *name =
+        extends ? oh_compile_lookup(c, entry->value->value.text, 1U << child->form, entry->place) : NULL;
     if (name) {
         uint32_t parent = (oh_def_is_body(c->def) ? name->unit : name->definition)->index;
         resolve_extends(c, declarations, progress, parent, depth + 1);
@@ -69,6 +71,7 @@ static void resolve_extends(oh_compiler *c, oh_declaration *declarations, uint8_
         if (merged)
             child->body = merged;
     }
+    oh_compile_tweak(c, child);
     progress[index] = DONE;
 }
 
