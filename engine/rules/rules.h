@@ -134,6 +134,9 @@ int oh_summary_order(const void *left, const void *right);
 
 /* Copies the tweaks of `base`, and then `more`, which may be NULL. False when memory ran out. */
 bool oh_rules_keep_tweaks(oh_rules *rules, const oh_rules *base, const oh_tweak *more);
+/* What the tweaks to a kind of unit make of an amount that its spawn gives under `key`: items or attributes. */
+double oh_rules_tweaked_amount(const oh_rules *rules, const oh_symbol *kind, const oh_symbol *name, const char *key,
+                               double amount);
 /* For the loader only. NULL when memory ran out. */
 oh_symbol *oh_rules_intern(oh_rules *rules, const char *name);
 const oh_symbol *oh_rules_symbol(const oh_rules *rules, const char *name);

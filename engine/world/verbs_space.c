@@ -16,6 +16,9 @@ static bool quantities_of(oh_world *world, const oh_call *call, oh_arg slot, uin
         if (value.type != OH_TYPE_NUMBER)
             return oh_fail(world, OH_CODE_WRONG_TYPE, "'%s' takes a number, but got %s", name.symbol->name,
                            oh_type_phrase(value.type));
+        if (OH_UNLIKELY(world->rules->tweak_count))
+            value.number = oh_rules_tweaked_amount(world->rules, OH_ARG(NAME).symbol, name.symbol,
+                                                   meanings == OH_MEANS_ITEM ? "items" : "attributes", value.number);
         if (!oh_range_allows(range, value.number))
             return oh_fail_range(world, name.symbol->name, range, value.number);
         items[i] = (oh_quantity){meanings == OH_MEANS_ITEM ? name.symbol->definition->index : name.symbol->attribute,

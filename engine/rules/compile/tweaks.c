@@ -193,3 +193,15 @@ bool oh_rules_keep_tweaks(oh_rules *rules, const oh_rules *base, const oh_tweak 
     rules->tweak_count = rules->tweaks ? count : 0;
     return rules->tweaks != NULL;
 }
+
+double oh_rules_tweaked_amount(const oh_rules *rules, const oh_symbol *kind, const oh_symbol *name, const char *key,
+                               double amount)
+{
+    for (uint32_t i = 0; i < rules->tweak_count; i++) {
+        const oh_tweak *tweak = &rules->tweaks[i].tweak;
+        if (rules->tweaks[i].form == OH_KIND_UNIT && tweak->key_count == 2 && strcmp(tweak->name, kind->name) == 0 &&
+            strcmp(tweak->keys[0], key) == 0 && strcmp(tweak->keys[1], name->name) == 0)
+            amount = tweak->value + (tweak->relative ? amount : 0);
+    }
+    return amount;
+}
