@@ -4,7 +4,9 @@
 
 static oh_vec3 away(const oh_unit_data *target, const oh_unit_data *source, const oh_vec3 *from)
 {
-    oh_vec3 otherwise = source ? source->facing : oh_vec3_scale(target->facing, -1);
+    oh_vec3 facing = source ? source->facing : oh_vec3_scale(target->facing, -1);
+    /* Level, or the unit would be left in the air or under the ground. */
+    oh_vec3 otherwise = oh_vec3_direction((oh_vec3){facing.x, facing.y, 0}, (oh_vec3){1, 0, 0});
     if (!from && source)
         from = &source->at;
     if (!from)

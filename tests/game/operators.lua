@@ -129,3 +129,10 @@ scenario("Dodge: a roll toward someone in the air stays on the ground", function
   use(fighter, "Dodge", { at = { 0, 2, 2 } }, 1)
   expect({ fighter.at.y, fighter.at.z }, { 3, 0 })
 end)
+
+scenario("Messages: a push from the very same point is level, even if the pusher looks up", function()
+  local fighter, target = puppet "Fighter", dummy(0)
+  fighter:face { 0, 1, 1 }
+  target:damage(1, shove(fighter))
+  expect({ target.at.y, target.at.z }, { 2, 0 })
+end)
