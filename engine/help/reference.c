@@ -97,7 +97,7 @@ static void write_key_tables(oh_text *out)
 static void write_events(oh_text *out)
 {
     static const char *const audiences[] = {"the instance itself", "the attacker", "the unit concerned"};
-    SAY("\n## Events\n\nDeclare your own with `event \"Reloaded\" { rounds = 0 }`.\n");
+    SAY("\n## Events\n\nDeclare your own with `event \"Alerted\" { danger = 0 }`.\n");
     begin_table(out, "Event | Heard by | Comes with | Meaning");
     for (const oh_trigger_def *event = oh_built_in_triggers; event < oh_built_in_triggers + OH_BUILT_IN_TRIGGERS;
          event++) {
