@@ -8,16 +8,22 @@
 #include <stdio.h>
 
 enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+enum { DEFAULT_SECONDS = 600, MOST_CHANGES = 256 };
 
 struct options {
     const char *program; /* As it was typed, for commands that the user can paste. */
     char **paths;
     int path_count;
     const char *project, *filter, *junit, *encounter;
+    const char *changes[MOST_CHANGES];
+    int change_count;
     uint64_t seed;
     double seconds;
     bool explain, json, watch;
 };
+
+/* Takes in the option that getopt has just read. Returns an exit status. */
+int read_option(int letter, struct options *options);
 
 /* Each returns the exit status. */
 int run_command(const struct options *options);

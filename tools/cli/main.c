@@ -1,4 +1,5 @@
 /* Reading the command line. */
+#include "../sim/commands.h"
 #include "cli.h"
 
 #include <errno.h>
@@ -13,6 +14,8 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  onhit run --encounter NAME  let an encounter play itself\n"
                            "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
                            "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
+                           "  onhit sim ENCOUNTER         play many fights and report; see onhit sim --help\n"
+                           "  onhit merge FILE...         combine a simulation's shards into one report\n"
                            "  onhit new DIR               start a project\n"
                            "  onhit types                 write definitions for the editor's completion and checks\n"
                            "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
@@ -26,6 +29,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  --explain       break each hit into its terms, and show skipped rules (run)\n"
                            "  --json          print JSON Lines (run)\n"
                            "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
+                           "  --with CHANGE   change an item, a number or a file first, as sim does (run)\n"
                            "  --junit FILE    also write the results as JUnit XML (test)\n"
                            "  --help, --version\n"
                            "\n"
@@ -37,24 +41,30 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
                            "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
 
-static const struct option long_options[] = {
-    {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
-    {"seed", required_argument, NULL, 's'},      {"filter", required_argument, NULL, 'f'},
-    {"explain", no_argument, NULL, 'x'},         {"json", no_argument, NULL, 'j'},
-    {"encounter", required_argument, NULL, 'e'}, {"seconds", required_argument, NULL, 't'},
-    {"junit", required_argument, NULL, 'u'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},         {NULL, 0, NULL, 0}};
+static const struct option long_options[] = {{"project", required_argument, NULL, 'p'},
+                                             {"watch", no_argument, NULL, 'w'},
+                                             {"seed", required_argument, NULL, 's'},
+                                             {"filter", required_argument, NULL, 'f'},
+                                             {"explain", no_argument, NULL, 'x'},
+                                             {"json", no_argument, NULL, 'j'},
+                                             {"encounter", required_argument, NULL, 'e'},
+                                             {"seconds", required_argument, NULL, 't'},
+                                             {"junit", required_argument, NULL, 'u'},
+                                             {"help", no_argument, NULL, 'h'},
+                                             {"version", no_argument, NULL, 'v'},
+                                             {"with", required_argument, NULL, 'W'},
+                                             {NULL, 0, NULL, 0}};
 
 static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"run", run_command, "pwsfxjet"},        {"test", test_command, "pwsfu"},
+} commands[] = {{"run", run_command, "Wpwsfxjet"},       {"test", test_command, "pwsfu"},
                 {"check", check_command, "pw"},          {"new", new_command, ""},
                 {"types", types_command, "pw"},          {"reference", reference_command, ""},
                 {"import-tags", import_tags_command, ""}};
 
-static int read_option(int letter, struct options *options)
+int read_option(int letter, struct options *options)
 {
     char *end;
     errno = 0;
@@ -68,6 +78,11 @@ static int read_option(int letter, struct options *options)
         options->seconds = strtod(optarg, &end);
         if (*end || !(options->seconds > 0 && options->seconds <= 1e9))
             return complain(EXIT_USAGE, "--seconds takes a number above 0, but got '%s'", optarg);
+        break;
+    case 'W':
+        if (options->change_count == MOST_CHANGES)
+            return complain(EXIT_USAGE, "--with can be given at most %d times", MOST_CHANGES);
+        options->changes[options->change_count++] = optarg;
         break;
     case 'p':
         options->project = optarg;
@@ -110,7 +125,7 @@ static int dispatch(const char *name, const char *given, const struct options *o
 
 static int run(int count, char **arguments)
 {
-    struct options options = {.program = arguments[0], .seed = 1, .seconds = 600};
+    struct options options = {.program = arguments[0], .seed = 1, .seconds = DEFAULT_SECONDS};
     char given[sizeof long_options / sizeof long_options[0]] = "";
     for (int letter; (letter = getopt_long(count, arguments, "h", long_options, NULL)) != -1;) {
         if (letter == '?')
@@ -135,6 +150,8 @@ static int run(int count, char **arguments)
 
 int main(int count, char **arguments)
 {
-    int status = run(count, arguments);
+    int status;
+    if (!run_sim_or_merge(count, arguments, &status))
+        status = run(count, arguments);
     return fflush(stdout) == 0 && !ferror(stdout) ? status : complain(EXIT_FAILED, "the output could not be written");
 }

@@ -1,4 +1,5 @@
 /* onhit run: plays scenarios, or an encounter, and prints what happens. */
+#include "../sim/commands.h"
 #include "cli.h"
 
 #include <unistd.h>
@@ -101,8 +102,9 @@ static int play_encounter(struct output *output, oh_rules *rules)
         show_heading(output, &(oh_scenario_info){options->encounter, "", 0}, true);
     bool ended = false;
     bool failed = show_events(output, world, &ended);
-    while (status == OH_OK && !ended && oh_time_to_seconds(oh_world_now(world)) < options->seconds) {
-        status = oh_world_advance(world, OH_SECOND / 60);
+    oh_time limit = oh_time_from_seconds(options->seconds);
+    for (oh_time left; status == OH_OK && !ended && (left = limit - oh_world_now(world)) > 0;) {
+        status = oh_world_advance(world, left < OH_SECOND / 60 ? left : OH_SECOND / 60);
         failed |= show_events(output, world, &ended);
     }
     if (status != OH_OK)
@@ -132,6 +134,7 @@ int run_command(const struct options *options)
     oh_report *report;
     oh_rules *rules = load_rules(&output.project, file, &report);
     show_report(&output, report);
+    rules = rules ? rules_with_changes(rules, &output.project, options) : NULL;
     if (!rules)
         return EXIT_FAILED;
     int status = options->encounter ? play_encounter(&output, rules) : play_scenarios(&output, rules, file);
