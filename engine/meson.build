@@ -118,6 +118,7 @@ engine_sources = files(
   'lua/sheets.c',
   'lua/stand_ins.c',
   'lua/tables.c',
+  'lua/tweak_files.c',
   'lua/values.c',
   'lua/vm.c',
   'api/abilities.c',

@@ -17,7 +17,7 @@ oh_status oh_rules_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules *
     for (uint32_t i = 0; i < tweak->key_count; i++)
         if (!tweak->keys[i])
             return OH_BAD_ARGUMENT;
-    return oh_script_patch(base, NULL, tweak, rules, report);
+    return oh_script_tweak(base, tweak, rules, report);
 }
 
 uint64_t oh_rules_hash(const oh_rules *rules)
@@ -26,12 +26,10 @@ uint64_t oh_rules_hash(const oh_rules *rules)
     for (uint32_t i = 0; rules && i < rules->program->files.count; i++) {
         const oh_file *file = &rules->program->files.items[i];
         for (size_t j = 0; j < file->size; j++)
-            if (file->text[j] != '\r' || file->text[j + 1] != '\n')
+            if (file->text[j] != '\r' || file->text[j + 1] != '\n' || oh_is_tweak(file->path))
                 hash = oh_hash_mix(hash, (unsigned char)file->text[j]);
+        hash = oh_hash_mix(hash, UINT64_MAX - 1);
     }
-    /* Tweaks show only in these. */
-    for (uint32_t i = 0; rules && i < rules->summary_count; i++)
-        hash = oh_hash_mix(hash, rules->summaries[i].fingerprint);
     return hash;
 }
 
@@ -48,6 +46,7 @@ oh_status oh_rules_choice(const oh_rules *rules, uint32_t definition, uint32_t p
 
 oh_status oh_world_reseed(oh_world *world, uint64_t seed)
 {
+    OH_RECORDED(world_reseed, seed);
     OH_TRY(oh_api_world(world));
     world->state.is.seed = seed;
     return OH_OK;

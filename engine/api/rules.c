@@ -29,7 +29,7 @@ oh_status oh_rules_patch(const oh_rules *base, const oh_source *patch, oh_rules 
         *report = NULL;
     if (rules)
         *rules = NULL;
-    return base && rules && is_sound(patch) ? oh_script_patch(base, patch, NULL, rules, report) : OH_BAD_ARGUMENT;
+    return base && rules && is_sound(patch) ? oh_script_patch(base, patch, rules, report) : OH_BAD_ARGUMENT;
 }
 
 oh_rules_info oh_rules_describe(const oh_rules *rules)

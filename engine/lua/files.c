@@ -48,8 +48,8 @@ bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *re
     size_t skipped = starts_with(source, "\xef\xbb\xbf") ? 3 : 0;
     size_t size = wide ? 2 * source->size : source->size - skipped;
     char *text = oh_arena_take(arena, size + 1);
-    *file =
-        (oh_file){.path = oh_arena_string(arena, source->path), .text = text, .is_module = oh_is_sheet(source->path)};
+    bool is_data = oh_is_sheet(source->path) || oh_is_tweak(source->path);
+    *file = (oh_file){.path = oh_arena_string(arena, source->path), .text = text, .is_module = is_data};
     if (!text || !file->path) {
         report->out_of_memory = true;
         return false;

@@ -66,6 +66,7 @@ static void compile(oh_rules *rules, const oh_vm *vm, oh_load *load)
         load->declarations.items[count] = declaration;
         count += !cut_short;
     }
+    oh_program_read_tweaks(rules, report);
     uint32_t earlier = report->entries.count;
     oh_compile(rules, load->declarations.items, count, &load->arena, report);
     uint32_t kept = earlier;
@@ -143,15 +144,12 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
     }
 }
 
-oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, const oh_tweak *tweak, oh_rules **result,
-                          oh_report **destination)
+oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
 {
     oh_report *report = oh_report_create(&base->arena.allocator);
     oh_rules *rules = create(&base->arena.allocator, report);
     if (rules)
         copy_program(rules, base->program, patch, report);
-    if (rules && !oh_rules_keep_tweaks(rules, base, tweak))
-        report->out_of_memory = true;
     return finish(rules, report, result, destination);
 }
 

@@ -35,4 +35,8 @@ void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *a
 /* OH_NONE if it has no such file. */
 uint32_t oh_program_find(const oh_program *program, const char *path);
 
+/* tweak_files.c */
+bool oh_is_tweak(const char *path);
+void oh_program_read_tweaks(oh_rules *rules, oh_report *report);
+
 #endif

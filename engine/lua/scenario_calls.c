@@ -156,7 +156,7 @@ static int reload(lua_State *lua)
                            100.0 * vm->world->state.is.instance_count);
     oh_rules *rules;
     oh_report *report;
-    oh_status status = oh_script_patch(vm->world->rules, &patch, NULL, &rules, &report);
+    oh_status status = oh_script_patch(vm->world->rules, &patch, &rules, &report);
     oh_text_clear(&run->text);
     if (status == OH_OK) {
         oh_script_world_reload(vm->world, rules, report);

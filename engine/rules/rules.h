@@ -132,8 +132,6 @@ void oh_rules_link(oh_rules *rules, oh_report *report);
 void oh_rules_compare(const oh_rules *before, const oh_rules *after, oh_report *report);
 int oh_summary_order(const void *left, const void *right);
 
-/* Copies the tweaks of `base`, and then `more`, which may be NULL. False when memory ran out. */
-bool oh_rules_keep_tweaks(oh_rules *rules, const oh_rules *base, const oh_tweak *more);
 /* What the tweaks to a kind of unit make of an amount that its spawn gives under `key`: items or attributes. */
 double oh_rules_tweaked_amount(const oh_rules *rules, const oh_symbol *kind, const oh_symbol *name, const char *key,
                                double amount);

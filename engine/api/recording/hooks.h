@@ -45,6 +45,7 @@ OH_ARGUMENT_TYPES(X)
 /* These are recorded by their result: the new rules or the new state. */
 OH_COLD oh_status oh_record_world_reload(oh_world *world, oh_rules *rules, oh_report **report);
 OH_COLD oh_status oh_record_world_restore(oh_world *world, const oh_snapshot *snapshot);
+OH_COLD oh_status oh_record_world_reseed(oh_world *world, uint64_t seed);
 OH_COLD oh_status oh_record_world_load(oh_world *world, const void *save, size_t size, oh_report **report);
 
 /* NULL is allowed. */

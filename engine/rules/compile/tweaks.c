@@ -171,29 +171,6 @@ void oh_compile_aim_tweaks(oh_compiler *c, oh_declaration *declarations, uint32_
             oh_compile_tweak(c, &declarations[i]);
 }
 
-static bool copy_tweak(oh_arena *arena, const oh_tweak *tweak, oh_tweak *copy)
-{
-    const char **keys = OH_ARENA_NEW(arena, const char *, tweak->key_count);
-    *copy = (oh_tweak){oh_arena_string(arena, tweak->name), keys, tweak->key_count, tweak->relative, tweak->value};
-    bool sound = keys && copy->name;
-    for (uint32_t i = 0; sound && i < tweak->key_count; i++) {
-        keys[i] = oh_arena_string(arena, tweak->keys[i]);
-        sound = keys[i] != NULL;
-    }
-    return sound;
-}
-
-bool oh_rules_keep_tweaks(oh_rules *rules, const oh_rules *base, const oh_tweak *more)
-{
-    uint32_t count = base->tweak_count + (more != NULL);
-    rules->tweaks = OH_ARENA_NEW(&rules->arena, oh_kept_tweak, count);
-    for (uint32_t i = 0; rules->tweaks && i < count; i++)
-        if (!copy_tweak(&rules->arena, i < base->tweak_count ? &base->tweaks[i].tweak : more, &rules->tweaks[i].tweak))
-            return false;
-    rules->tweak_count = rules->tweaks ? count : 0;
-    return rules->tweaks != NULL;
-}
-
 double oh_rules_tweaked_amount(const oh_rules *rules, const oh_symbol *kind, const oh_symbol *name, const char *key,
                                double amount)
 {
