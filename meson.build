@@ -14,6 +14,9 @@ add_project_arguments('-D_XOPEN_SOURCE=700', '-ffp-contract=off', language: 'c')
 add_project_arguments(
   cc.get_supported_arguments(
     '-fno-math-errno',
+    # GCC clears and copies small structs with `rep`, which takes longer to start than the whole job.
+    '-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign',
+    '-mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign',
     '-Wshadow',
     '-Wconversion',
     '-Wno-sign-conversion',

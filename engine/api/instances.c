@@ -1,6 +1,8 @@
 /* Public calls on effects, items, zones and projectiles. */
 #include "api/api.h"
 
+#include "world/plain_effects.h"
+
 OH_INLINE oh_status unit_and_definition(oh_world *world, oh_unit unit, oh_definition id, uint32_t meanings,
                                         const char *what, oh_unit_data **data, const oh_def **def)
 {
@@ -34,7 +36,9 @@ oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, con
         application.duration = def->duration < 0 && def->duration != OH_OWN_DURATION ? 0 : def->duration;
     }
     oh_instance_data *applied;
-    oh_reason reason = oh_effect_apply(world, data, effect_def, &application, &applied);
+    bool ordinary = application.stacks == 1 && application.duration == OH_OWN_DURATION && !application.origin.state;
+    oh_reason reason = ordinary ? oh_effect_apply_one(world, data, effect_def, &application.origin, &applied)
+                                : oh_effect_apply(world, data, effect_def, &application, &applied);
     if (instance && applied)
         instance->id = applied->id;
     return oh_api_conclude(world, reason);
@@ -47,6 +51,11 @@ oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, ui
     const oh_def *def;
     OH_TRY(unit_and_definition(world, unit, effect, OH_MEANS_EFFECT | OH_MEANS_PLACED, "effect, zone or projectile",
                                &data, &def));
+    oh_instance_data *only = def->stacking.mode == OH_STACK_SEPARATE ? NULL : oh_instance_first(world, data, def);
+    if (only && stacks >= only->stacks && oh_ends_plainly(world, only)) {
+        oh_plain_end(world, only, data, OH_REASON_REMOVED);
+        return world->status;
+    }
     oh_effect_remove(world, data, def, stacks);
     return oh_api_finish(world);
 }

@@ -119,18 +119,35 @@ static OH_NOINLINE oh_status damage_the_long_way(oh_world *world, oh_unit target
     return send_hits(world, &one, 1, amount, &request, hit);
 }
 
+/* With nothing else under way, a hit of its own need not wait in the queue. */
+static OH_NOINLINE oh_status damage_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
+{
+    oh_hit_message hit;
+    oh_message_init(world, &hit.message, NULL, OH_MODIFY_OUTGOING_DAMAGE, unit);
+    oh_hit_address(&hit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    oh_hit_complete(&hit);
+    world->message_count = world->hit_count = 1;
+    oh_hit_deliver_one(world, &hit);
+    return oh_api_finish(world);
+}
+
+OH_INLINE bool is_ordinary(const oh_hit_def *def)
+{
+    return !(has_rare_options(def) | def->tag_count | def->crit | !def->bonuses) && def->proc == 1;
+}
+
 oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
 {
     OH_RECORDED(unit_damage, target, amount, def, hit);
     oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
-    const oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
-    bool plain =
-        unit && (!def || ((source || !def->source.id) && !has_rare_options(def) && !def->tag_count && def->proc == 1));
-    if (!plain || (hit && world->log.explains) || !oh_hit_unheard(world, unit, source, amount))
+    oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
+    if (OH_UNLIKELY(!unit || hit || (def && !((source || !def->source.id) && is_ordinary(def)))))
         return damage_the_long_way(world, target, amount, def, hit);
-    if (hit)
-        *hit = (oh_hit){amount, amount, amount, amount, .flags = def && def->crit ? OH_FLAG_CRIT : 0};
-    return OH_OK;
+    if (oh_hit_unheard(world, unit, source, amount, 1))
+        return OH_OK;
+    if (OH_UNLIKELY(world->long_ways | world->log.explains || !oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
+        return damage_the_long_way(world, target, amount, def, hit);
+    return damage_at_once(world, unit, amount, source);
 }
 
 oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, const oh_hit_def *def, oh_hit *hits)

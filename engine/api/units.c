@@ -218,13 +218,29 @@ OH_INLINE oh_status unit_and_attribute(oh_world *world, oh_unit unit, oh_attribu
     return oh_api_attribute(world, attribute, index);
 }
 
-oh_status oh_unit_get(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
+/* The unit, if the world, the handle and the id are all current; then `id` holds its index. */
+OH_INLINE oh_unit_data *unit_if_current(const oh_world *world, oh_unit unit, const oh_id_table *table, uint64_t id)
+{
+    return OH_LIKELY(world->status == OH_OK && table->ids[id & table->mask] == id) ? oh_unit_by_id(world, unit.id)
+                                                                                   : NULL;
+}
+
+static OH_NOINLINE oh_status get_carefully(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
 {
     oh_unit_data *data;
     uint32_t index;
     OH_TRY(unit_and_attribute(world, unit, attribute, &data, &index));
     if (value)
         *value = data->cells[index];
+    return OH_OK;
+}
+
+oh_status oh_unit_get(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
+{
+    const oh_unit_data *data = world ? unit_if_current(world, unit, &world->attribute_ids, attribute.id) : NULL;
+    if (OH_UNLIKELY(!data || !value))
+        return get_carefully(world, unit, attribute, value);
+    *value = data->cells[attribute.id & world->attribute_ids.mask];
     return OH_OK;
 }
 
@@ -273,13 +289,22 @@ OH_INLINE oh_status unit_and_tag(oh_world *world, oh_unit unit, oh_tag tag, oh_u
     return oh_api_tag(world, tag, index);
 }
 
-oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
+static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
 {
     oh_unit_data *data;
     uint32_t index;
     OH_TRY(unit_and_tag(world, unit, tag, &data, &index));
     if (has)
         *has = oh_tag_held(world, data, index);
+    return OH_OK;
+}
+
+oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
+{
+    oh_unit_data *data = world ? unit_if_current(world, unit, &world->tag_ids, tag.id) : NULL;
+    if (OH_UNLIKELY(!data || !has))
+        return has_carefully(world, unit, tag, has);
+    *has = oh_tag_held(world, data, (uint32_t)(tag.id & world->tag_ids.mask));
     return OH_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "core/pool.h"
 
-enum { PAGE = 1 << OH_POOL_PAGE_BITS, MOST_SLOTS = 1 << 28 };
+enum { PAGE = 1 << OH_POOL_PAGE_BITS, MOST_SLOTS = 1 << 27 };
 
 static bool add_slab(oh_pool *pool, const oh_allocator *allocator)
 {
@@ -13,8 +13,9 @@ static bool add_slab(oh_pool *pool, const oh_allocator *allocator)
     slab.memory = oh_resize(allocator, NULL, 0, (size_t)slab.count * pool->stride);
     if (!slab.memory)
         return false;
+    /* No id has all its bits set, so looking one up in slot 0 needs no test of its own. */
     if (slab.first == 0)
-        memset(slab.memory, 0, pool->stride);
+        memset(slab.memory, 0xff, pool->stride);
     pool->slabs.items[pool->slabs.count++] = slab;
     while (pool->pages.count < pages)
         pool->pages.items[pool->pages.count++] = (uintptr_t)slab.memory - (uintptr_t)slab.first * pool->stride;

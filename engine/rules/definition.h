@@ -40,21 +40,43 @@ typedef struct oh_reads {
     uint32_t count;
 } oh_reads;
 
+/* An action, with its constant arguments taken out if it is one of the commonest. */
+typedef struct oh_action {
+    const oh_node *node;
+    enum {
+        OH_ACTION_GENERAL,
+        OH_ACTION_DAMAGE,
+        OH_ACTION_HEAL,
+        OH_ACTION_APPLY,
+        OH_ACTION_ADD, /* From here on they edit the hit. */
+        OH_ACTION_SCALE,
+        OH_ACTION_SET_AMOUNT
+    } kind;
+    enum { OH_ON_OTHER, OH_ON_OWNER, OH_ON_TARGET, OH_ON_SOURCE } receiver;
+    const oh_node *amount;
+    const oh_symbol *name;
+    const oh_id_list *tags;
+    double proc;
+    bool bonuses;
+} oh_action;
+
 /* Steps and an AI's choices each have a rule too, which gives them a random stream and a line in the log. */
 typedef struct oh_rule {
     const oh_def *def;
     const oh_node *when, *unless, *chance, *luck, *cooldown;
     const oh_node *actions;
+    const oh_action *plan; /* One for each action. */
     uint32_t action_count;
     uint32_t trigger;       /* OH_NONE if it hears nothing. */
     uint32_t order;         /* Sorts a unit's listeners: by trigger, then by priority. */
     uint32_t cooldown_slot; /* Among its definition's rules with a cooldown. */
     bool even, repeats;
-    bool gated;        /* It has a condition, a chance or a cooldown. */
-    bool needs_source; /* It is compiled, and uses the message's source. */
-    bool own_hits;     /* An ability's attacker rule. */
-    bool wakes;        /* It is a wait_for step. */
-    bool marks_hit;    /* It is compiled, and sets crit or adds a tag. */
+    bool gated;             /* It has a condition, a chance or a cooldown. */
+    bool only_needs_source; /* That is its only gate. */
+    bool needs_source;      /* It is compiled, and uses the message's source. */
+    bool own_hits;          /* An ability's attacker rule. */
+    bool wakes;             /* It is a wait_for step. */
+    bool marks_hit;         /* It is compiled, and sets crit or adds a tag. */
     double priority;
     const char *key;
     uint32_t position; /* Among the rules under its key, from 1. */
@@ -73,6 +95,8 @@ typedef struct oh_modifier {
     const oh_bucket *bucket;
     uint32_t attribute;
     oh_term_kind operation;
+    bool adds;    /* It is an add in no bucket. */
+    bool is_last; /* Of its definition's modifiers of this attribute. */
     double priority;
     oh_reads reads;
     oh_place place;
@@ -174,6 +198,8 @@ typedef struct oh_unit_def {
     /* Worked out by oh_rules_link(). */
     const oh_node **bases;          /* For each attribute. For a pool: its start, or NULL. */
     double *cells;                  /* What a new unit starts from. */
+    double *prefilled;              /* The same with its formulas and pools worked out, if they never vary; or NULL. */
+    double *plain_bases;            /* For each attribute: its base, if that is fixed and it has no bounds; or NaN. */
     const oh_id_list *computed;     /* Attributes with a formula, each after those that it reads. */
     const oh_id_list **dependents;  /* For each attribute: those that follow it, in that order. NULL if none do. */
     const oh_id_list *foreign;      /* Attributes that follow more than the unit's own. Its body watches for them. */
@@ -215,6 +241,7 @@ enum {
 
 /* Shortcuts past the work that most definitions do not need. */
 enum {
+    OH_TRAIT_PLAIN = 1 << 5,      /* It is an effect that can take the short way. */
     OH_TRAIT_LIVE = 1 << 0,       /* It has formulas to follow. */
     OH_TRAIT_CONDITIONS = 1 << 1, /* Some of them switch it, end it or wake it. */
     OH_TRAIT_RANKED = 1 << 2,     /* It has overrides, so the time of its latest application counts. */
@@ -227,6 +254,9 @@ struct oh_def {
     uint32_t kind; /* oh_kind, or a hidden one. */
     uint32_t index;
     uint32_t traits;
+    uint32_t most_stacks;   /* Of a plain effect, */
+    oh_time fixed_duration; /* and its duration. */
+    oh_time fixed_period;   /* 0 if it has none, or a formula. */
     uint32_t modifier_count, rule_count, step_count;
     oh_modifier *modifiers; /* Sorted by attribute. */
     oh_rule *rules;         /* Sorted by order. */
@@ -274,6 +304,11 @@ OH_INLINE bool oh_def_is_body(const oh_def *def)
 OH_INLINE bool oh_def_is_instant(const oh_def *def)
 {
     return def->kind == OH_KIND_EFFECT && !def->duration;
+}
+
+OH_INLINE double oh_rule_default_proc(const oh_rule *rule)
+{
+    return !(rule->trigger == OH_ON_TICK && !rule->wakes && rule->def->kind == OH_KIND_EFFECT);
 }
 
 #endif

@@ -128,15 +128,22 @@ static bool link_attributes(oh_rules *rules, oh_def *kind, oh_read_list *list, o
     unit->bases = OH_ARENA_NEW(&rules->arena, const oh_node *, count);
     unit->cells = OH_ARENA_NEW(&rules->arena, double, rules->cell_count + rules->tag_words);
     unit->dependents = OH_ARENA_NEW(&rules->arena, const oh_id_list *, count);
-    bool sound = g.marks && g.inputs && g.computed && g.foreign && unit->bases && unit->cells && unit->dependents;
+    unit->prefilled = OH_ARENA_NEW(&rules->arena, double, rules->cell_count + rules->tag_words);
+    unit->plain_bases = OH_ARENA_NEW(&rules->arena, double, count);
+    bool sound = unit->prefilled && unit->plain_bases && g.marks && g.inputs && g.computed && g.foreign &&
+                 unit->bases && unit->cells && unit->dependents;
     if (sound) {
         g.computed->count = g.foreign->count = 0;
         for (uint32_t i = 0; i < count; i++)
             unit->bases[i] = rules->attributes[i].base;
         for (uint32_t i = 0; i < unit->attributes.count; i++)
             unit->bases[unit->attributes.items[i].name->attribute] = unit->attributes.items[i].value;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
             visit(&g, i, 0);
+            bool plain = unit->bases[i] && !oh_node_varies(unit->bases[i]) && !rules->attributes[i].min &&
+                         !rules->attributes[i].max;
+            unit->plain_bases[i] = plain ? unit->cells[i] : NAN;
+        }
         for (uint32_t i = 0; i < g.foreign->count; i++)
             add_formulas(&g, g.foreign->ids[i]);
         sound = list_dependents(&g);

@@ -1,7 +1,25 @@
 /* Works out what follows from the definitions, so that the world never has to at run time. */
 #include "rules/kinds.h"
+#include "rules/shortcuts.h"
 
 #include <stdlib.h>
+
+/* Tags and attributes both start with their id. */
+static bool tabulate(oh_rules *rules, const void *items, size_t size, uint32_t count, oh_id_table *table)
+{
+    uint64_t room = 2;
+    while (room < count)
+        room *= 2;
+    uint64_t *ids = OH_ARENA_NEW(&rules->arena, uint64_t, room);
+    for (uint64_t i = 0; ids && i < room; i++) {
+        if (i < count)
+            memcpy(&ids[i], (const char *)items + i * size, sizeof *ids);
+        if (!ids[i])
+            ids[i] = ~i; /* No id with this index equals it. */
+    }
+    *table = (oh_id_table){ids, room - 1};
+    return ids != NULL;
+}
 
 static bool lay_out_units(oh_rules *rules)
 {
@@ -25,7 +43,8 @@ static bool lay_out_units(oh_rules *rules)
     rules->pools = pools;
     rules->everyones_items = everyone;
     rules->tag_words = (rules->tag_count + 63) / 64;
-    return true;
+    return tabulate(rules, rules->tags, sizeof *rules->tags, rules->tag_count, &rules->tag_ids) &&
+           tabulate(rules, rules->attributes, sizeof *rules->attributes, rules->attribute_count, &rules->attribute_ids);
 }
 
 static int compare_precedence(const oh_rule *a, const oh_rule *b)
@@ -60,7 +79,9 @@ static int by_identity(const void *left, const void *right)
 static void link_rule(oh_rules *rules, oh_def *def, oh_rule *rule, oh_rule **all)
 {
     all[rules->rule_count++] = rule;
-    rule->gated = rule->when || rule->unless || rule->chance || rule->cooldown || rule->needs_source;
+    bool tested = rule->when || rule->unless || rule->chance || rule->cooldown;
+    rule->gated = tested || rule->needs_source;
+    rule->only_needs_source = !tested;
     if (rule->trigger == OH_NONE)
         return;
     oh_audience audience = rules->triggers[rule->trigger].audience;
@@ -91,6 +112,9 @@ static bool link_rules(oh_rules *rules)
         for (uint32_t i = 0; i < def->ai.choice_count; i++)
             link_rule(rules, def, &def->ai.choices[i].rule, all);
     }
+    for (size_t i = 0; i < count; i++)
+        if (!oh_rule_find_shortcuts(all[i], &rules->arena))
+            return false;
     qsort(all, count, sizeof(oh_rule *), by_precedence);
     for (size_t i = 1; i < count; i++)
         all[i]->order = all[i - 1]->order + (compare_precedence(all[i - 1], all[i]) != 0);
@@ -105,6 +129,9 @@ static void link_modifiers(oh_def *def, oh_read_list *list)
         oh_reads_add(list, modifier->value);
         oh_reads_add(list, modifier->when);
         modifier->reads = oh_reads_take(list);
+        modifier->adds = modifier->operation == OH_TERM_ADD && !modifier->bucket;
+        modifier->is_last =
+            modifier + 1 == def->modifiers + def->modifier_count || modifier[1].attribute != modifier->attribute;
         if (oh_node_varies(modifier->value) || oh_node_varies(modifier->when))
             def->traits |= OH_TRAIT_LIVE;
         if (modifier->operation == OH_TERM_OVERRIDE)
@@ -139,6 +166,8 @@ static bool link_definition(oh_rules *rules, oh_def *def, oh_read_list *list, oh
     bool holds = !oh_def_is_body(def) && (def->items.count || def->ability_count);
     if (holds || def->grants || def->blocks || def->cancels || def->immune_to || def->ai.every)
         def->traits |= OH_TRAIT_EQUIPS;
+    if (!report->error_count)
+        oh_def_find_shortcuts(rules, def);
     return true;
 }
 

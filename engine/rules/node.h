@@ -70,6 +70,21 @@ typedef struct oh_operator {
 
 extern const oh_operator oh_operators[OH_OPERATOR_COUNT];
 
+/* A formula that is one reading times a constant. */
+typedef struct oh_leaf {
+    enum {
+        OH_NO_LEAF,
+        OH_LEAF_STACKS,
+        OH_LEAF_OWN_ATTRIBUTE,
+        OH_LEAF_OWN_TAG,
+        OH_LEAF_AMOUNT, /* From here on they read the message. */
+        OH_LEAF_CRIT,
+        OH_LEAF_MESSAGE_TAG
+    } kind;
+    uint32_t index;
+    double factor;
+} oh_leaf;
+
 typedef struct oh_node {
     uint8_t op;   /* oh_op */
     uint8_t type; /* oh_type */
@@ -77,6 +92,7 @@ typedef struct oh_node {
     uint32_t id;
     const struct oh_node *args;
     oh_value constant;
+    oh_leaf leaf;
     const struct oh_param *param; /* What it is given as, when it is a verb's argument. */
     oh_place place;
 } oh_node;

@@ -38,6 +38,21 @@ typedef struct oh_attribute_def {
     oh_place place;
 } oh_attribute_def;
 
+/* Notes in a unit's cells that a pool starts with this maximum, and returns what it holds of `wanted`. */
+OH_INLINE double oh_pool_begin(const oh_attribute_def *pool, double *cells, double most, double wanted)
+{
+    cells[pool->fitted_cell] = most;
+    if (pool->on_max_change == OH_FIT_RATIO)
+        cells[pool->fitted_cell + 1] = most == 0 && wanted > 0;
+    return oh_clamp(wanted, 0, most);
+}
+
+/* Each public id at its own index, padded to a power of two, so that checking one is a single comparison. */
+typedef struct oh_id_table {
+    const uint64_t *ids;
+    uint64_t mask;
+} oh_id_table;
+
 typedef struct oh_trigger_def {
     const char *name;
     oh_shape shape;
@@ -91,6 +106,7 @@ struct oh_rules {
     uint32_t tag_words;
     uint64_t heard; /* The triggers that any definition listens for on its owner. */
     oh_limits limits;
+    oh_id_table tag_ids, attribute_ids;
     const oh_id_list *pools, *everyones_items;
 
     oh_def *defs; /* Sorted by name. */

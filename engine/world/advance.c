@@ -1,5 +1,6 @@
 /* Moving time on: what each instance has to do next, and doing it. */
 #include "world/abilities.h"
+#include "world/plain_effects.h"
 #include "world/space.h"
 
 OH_INLINE void consider(oh_due *due, oh_time time, oh_timer_kind kind)
@@ -8,7 +9,7 @@ OH_INLINE void consider(oh_due *due, oh_time time, oh_timer_kind kind)
         *due = (oh_due){time, kind};
 }
 
-static void consider_parts(const oh_world *world, const oh_instance_data *instance, oh_due *due)
+static OH_NOINLINE void consider_parts(const oh_world *world, const oh_instance_data *instance, oh_due *due)
 {
     const oh_def *def = instance->def;
     if (oh_steps_waiting(world, instance)) {
@@ -144,9 +145,13 @@ void oh_world_run_until(oh_world *world, oh_time until)
         if (OH_UNLIKELY(world->instant_timers > allowance))
             stop_runaway(world, instance, &reported);
         world->timers_fired++;
-        fire(world, instance, due.kind);
-        oh_timer_update(world, instance);
-        oh_world_finish(world);
+        if (due.kind == OH_TIMER_EXPIRE && oh_ends_plainly(world, instance)) {
+            oh_plain_end(world, instance, oh_owner(world, instance), OH_REASON_EXPIRED);
+        } else {
+            fire(world, instance, due.kind);
+            oh_timer_update(world, instance);
+            oh_world_finish(world);
+        }
         if (OH_UNLIKELY(world->log.flush) && world->log.events.count && !world->log.taken)
             world->log.flush(world->log.user);
     }

@@ -147,8 +147,10 @@ OH_INLINE struct sums add_up(oh_world *world, oh_unit_data *unit, uint32_t attri
 
 static double compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
     struct sums sums = add_up(world, unit, attribute);
     double value = result(world, &sums);
+    oh_arena_rewind(&world->scratch, mark);
     if (OH_UNLIKELY(!isfinite(value))) {
         const oh_attribute_def *def = &world->rules->attributes[attribute];
         oh_fail(world, OH_CODE_BAD_VALUE, "the modifiers of '%s' make it %s, so none of them counts", def->name,

@@ -17,7 +17,7 @@ static void prune(const oh_world *world, oh_vec *bonds)
     for (uint32_t i = 0; i < bonds->count; i++)
         if (live(world, ids[i]))
             ids[kept++] = ids[i];
-    bonds->count = kept & ((1 << 27) - 1);
+    bonds->count = kept;
 }
 
 void oh_bond_tie(oh_world *world, oh_instance_data *holder, oh_instance_data *held)

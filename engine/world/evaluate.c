@@ -95,7 +95,7 @@ oh_value oh_evaluate_call(oh_world *world, oh_scope *scope, const oh_node *node)
             call.given |= (uint64_t)(argument->constant.type != OH_TYPE_NIL) << param->slot;
             continue;
         }
-        oh_value value = argument->type == OH_TYPE_NUMBER ? oh_number_value(oh_evaluate_formula(world, scope, argument))
+        oh_value value = argument->type == OH_TYPE_NUMBER ? oh_number_value(oh_evaluate_number(world, scope, argument))
                                                           : operand(world, scope, argument);
         if (scope->health != OH_SOUND || (value.type == OH_TYPE_NIL && param->required))
             return missing(scope);
@@ -133,7 +133,7 @@ static double quantify(oh_world *world, oh_scope *scope, const oh_node *node)
         return oh_operate(op, left, oh_evaluate_number(world, scope, &node->args[1]));                                 \
     }
 
-double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node)
+static OH_NOINLINE double evaluate_compound(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     oh_value value;
     switch (node->op) {
@@ -169,6 +169,29 @@ double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node
     }
     missing(scope);
     return NAN;
+}
+
+double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    const oh_leaf *leaf = &node->leaf;
+    const oh_message *message = scope->message;
+    switch (leaf->kind) {
+    case OH_LEAF_STACKS:
+        return leaf->factor * scope->self->stacks;
+    case OH_LEAF_OWN_TAG:
+        return oh_tag_held(world, scope->owner, leaf->index);
+    case OH_LEAF_CRIT:
+        if (message)
+            return (message->flags & OH_FLAG_CRIT) != 0;
+        break;
+    case OH_LEAF_MESSAGE_TAG:
+        if (message)
+            return oh_message_has_tag(world, message, leaf->index);
+        break;
+    default:
+        break;
+    }
+    return evaluate_compound(world, scope, node);
 }
 
 static bool test_compiled(oh_world *world, const oh_predicate *predicate, oh_unit_data *unit, bool *holds)

@@ -70,7 +70,14 @@ double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node
 /* For a number or a condition. */
 OH_INLINE double oh_evaluate_number(oh_world *world, oh_scope *scope, const oh_node *node)
 {
-    return node->op == OH_OP_CONSTANT ? node->constant.number : oh_evaluate_formula(world, scope, node);
+    const oh_leaf *leaf = &node->leaf;
+    if (node->op == OH_OP_CONSTANT)
+        return node->constant.number;
+    if (leaf->kind == OH_LEAF_AMOUNT && OH_LIKELY(scope->message))
+        return leaf->factor * scope->message->amount;
+    if (leaf->kind == OH_LEAF_OWN_ATTRIBUTE)
+        return leaf->factor * scope->owner->cells[leaf->index];
+    return oh_evaluate_formula(world, scope, node);
 }
 
 /* The same, and a number out of range is an error. */
@@ -79,7 +86,7 @@ OH_INLINE double oh_evaluate_within(oh_world *world, oh_scope *scope, const oh_n
 {
     if (node->op == OH_OP_CONSTANT)
         return node->constant.number;
-    double number = oh_evaluate_formula(world, scope, node);
+    double number = oh_evaluate_number(world, scope, node);
     if (OH_UNLIKELY(!oh_range_allows(range, number)) && scope->health == OH_SOUND) {
         oh_fail_range(world, name, range, number);
         scope->health = OH_FAULTY;
@@ -98,6 +105,12 @@ bool oh_convert(oh_world *world, oh_value *value, oh_type type, uint32_t meaning
 OH_INLINE oh_scope oh_scope_of(const oh_world *world, oh_instance_data *instance)
 {
     return (oh_scope){.self = instance, .owner = oh_owner(world, instance)};
+}
+
+OH_INLINE bool oh_message_has_tag(const oh_world *world, const oh_message *message, uint32_t tag)
+{
+    bool of_one = message->trigger == OH_ON_TAG_ADDED || message->trigger == OH_ON_TAG_REMOVED;
+    return of_one ? oh_tag_within(world->rules, message->subject, tag) : oh_tags_have(world->rules, message->tags, tag);
 }
 
 /* fields.c */

@@ -1,37 +1,21 @@
-/* Running one rule: its gates, its place in the chain, and its actions. */
-#include "world/formulas.h"
-#include "world/hits.h"
-#include "world/instances.h"
-#include "world/stats.h"
-
-OH_INLINE void enter(oh_world *world, oh_frame *frame, oh_scope scope, const oh_rule *rule, const oh_link *chain,
-                     uint32_t stage)
-{
-    frame->scope = scope;
-    frame->rule = rule;
-    frame->outer = world->frame;
-    frame->chain = chain;
-    frame->link = NULL;
-    frame->action = NULL;
-    frame->stage = stage;
-    frame->cause = stage == OH_NONE ? world->cause : scope.message->cause;
-    frame->entry = OH_NO_ENTRY;
-    frame->muted = false;
-    world->frame = frame;
-}
+/* A running rule's gates, and what it does when an action cannot run. */
+#include "world/frames.h"
 
 void oh_frame_enter(oh_world *world, oh_frame *frame, oh_instance_data *instance, const oh_rule *rule,
                     oh_message *message)
 {
-    oh_scope scope = {.self = instance, .owner = oh_owner(world, instance), .message = message};
-    enter(world, frame, scope, rule, world->chain, OH_NONE);
-}
-
-void oh_frame_leave(oh_world *world, oh_frame *frame)
-{
-    if (OH_UNLIKELY(world->unfitted.count) && !frame->outer)
-        oh_pools_fit(world);
-    world->frame = frame->outer;
+    frame->scope = oh_scope_of(world, instance);
+    frame->scope.message = message;
+    frame->rule = rule;
+    frame->outer = world->frame;
+    frame->chain = world->chain;
+    frame->link = NULL;
+    frame->action = NULL;
+    frame->stage = OH_NONE;
+    frame->cause = world->cause;
+    frame->entry = OH_NO_ENTRY;
+    frame->muted = false;
+    world->frame = frame;
 }
 
 oh_place oh_frame_place(oh_world *world, const oh_frame *frame)
@@ -63,7 +47,7 @@ bool oh_frame_check(oh_world *world, oh_frame *frame, const oh_node *node)
     return false;
 }
 
-static bool test(oh_world *world, oh_frame *frame, const oh_node *condition, bool wanted)
+OH_INLINE bool test(oh_world *world, oh_frame *frame, const oh_node *condition, bool wanted)
 {
     if (!condition)
         return true;
@@ -73,7 +57,7 @@ static bool test(oh_world *world, oh_frame *frame, const oh_node *condition, boo
     else if (!world->script.call(world, condition->id, oh_instance_value(frame->scope.self),
                                  oh_message_value(frame->scope.message), &holds))
         frame->scope.health = OH_FAULTY;
-    return oh_frame_check(world, frame, condition) && holds == wanted;
+    return (OH_LIKELY(frame->scope.health == OH_SOUND) || oh_frame_check(world, frame, condition)) && holds == wanted;
 }
 
 bool oh_frame_allows(oh_world *world, oh_frame *frame)
@@ -81,30 +65,29 @@ bool oh_frame_allows(oh_world *world, oh_frame *frame)
     return test(world, frame, frame->rule->when, true) && test(world, frame, frame->rule->unless, false);
 }
 
-OH_INLINE bool act(oh_world *world, oh_frame *frame)
+void oh_action_run_generally(oh_world *world, oh_frame *frame, const oh_node *action)
 {
-    const oh_rule *rule = frame->rule;
-    for (const oh_node *action = rule->actions; action < rule->actions + rule->action_count; action++) {
-        frame->action = action;
-        if (action->op != OH_OP_FUNCTION)
-            oh_evaluate_call(world, &frame->scope, action);
-        else if (!world->script.call(world, action->id, oh_instance_value(frame->scope.self),
-                                     oh_message_value(frame->scope.message), NULL))
-            frame->scope.health = OH_FAULTY;
-        if (OH_LIKELY(frame->scope.health == OH_SOUND))
-            continue;
-        frame->action = NULL;
-        oh_frame_check(world, frame, action);
-        if (frame->scope.health == OH_FAULTY)
-            return false;
-        frame->scope.health = OH_SOUND;
-    }
+    if (action->op != OH_OP_FUNCTION)
+        oh_evaluate_call(world, &frame->scope, action);
+    else if (!world->script.call(world, action->id, oh_instance_value(frame->scope.self),
+                                 oh_message_value(frame->scope.message), NULL))
+        frame->scope.health = OH_FAULTY;
+}
+
+bool oh_frame_recover(oh_world *world, oh_frame *frame)
+{
+    const oh_node *action = frame->action;
+    frame->action = NULL;
+    oh_frame_check(world, frame, action);
+    if (frame->scope.health == OH_FAULTY)
+        return false;
+    frame->scope.health = OH_SOUND;
     return true;
 }
 
 bool oh_frame_act(oh_world *world, oh_frame *frame)
 {
-    return act(world, frame);
+    return oh_frame_run_actions(world, frame, !frame->muted && !world->long_ways);
 }
 
 static bool formula(oh_world *world, oh_frame *frame, const oh_node *node, const char *key, oh_range range,
@@ -135,9 +118,10 @@ static bool passes_chance(oh_world *world, oh_frame *frame)
     return true;
 }
 
-static bool passes_gates(oh_world *world, oh_frame *frame, bool repeated)
+bool oh_frame_passes_gates(oh_world *world, oh_frame *frame, bool repeated)
 {
     const oh_rule *rule = frame->rule;
+    frame->action = NULL;
     if (rule->needs_source && !frame->scope.message->source) {
         oh_frame_skip(world, frame, OH_REASON_MISSING, 0);
         return false;
@@ -162,18 +146,4 @@ static bool passes_gates(oh_world *world, oh_frame *frame, bool repeated)
     if (ready)
         *ready = oh_time_after(oh_now(world), oh_flicks(seconds));
     return true;
-}
-
-void oh_rule_run(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, const oh_rule *rule,
-                 oh_message *message)
-{
-    bool repeated = false;
-    for (const oh_link *link = message->chain; link; link = link->parent)
-        repeated |= link->rule == rule && link->owner == oh_id_serial(owner->id) && !rule->repeats;
-    oh_frame frame;
-    enter(world, &frame, (oh_scope){.self = instance, .owner = owner, .message = message}, rule, message->chain,
-          rule->trigger);
-    if (!(rule->gated || repeated) || passes_gates(world, &frame, repeated))
-        act(world, &frame);
-    oh_frame_leave(world, &frame);
 }

@@ -1,19 +1,6 @@
 #include "world/messages.h"
 #include "world/stats.h"
 
-oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request)
-{
-    oh_message *heal = oh_post(world, OH_RECEIVE_HEAL, unit, sizeof *heal);
-    if (heal) {
-        heal->source = request->source;
-        heal->def = request->via;
-        heal->tags = request->tags;
-        heal->amount = amount;
-        heal->subject = request->pool == OH_NONE ? unit->kind->unit.last_pool : request->pool;
-    }
-    return heal;
-}
-
 static void complete_entry(oh_world *world, int32_t entry, const oh_message *heal)
 {
     oh_event *event = &world->log.events.items[entry];
@@ -40,12 +27,7 @@ void oh_heal_deliver(oh_world *world, oh_message *heal)
         heal->flags |= OH_FLAG_CANCELLED;
     bool lands = !(heal->flags & OH_FLAG_CANCELLED);
     if (lands && heal->subject != OH_NONE) {
-        double before = unit->cells[heal->subject];
-        double room = unit->cells[heal->subject + 1] - before;
-        heal->dealt = oh_clamp(room, 0, heal->amount);
-        if (heal->dealt > 0)
-            oh_pool_store(world, unit, heal->subject,
-                          heal->amount < room ? before + heal->amount : unit->cells[heal->subject + 1]);
+        oh_pool_store(world, unit, heal->subject, oh_heal_fill(heal));
         oh_settle(world);
     }
     if (event)

@@ -60,7 +60,7 @@ bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
         memcpy(oh_heap_at(world, block), oh_vec_items(world, *vec), kept);
         give(world, vec->block, vec->size_class);
     }
-    vec->block = block;
+    vec->block = block & ((1U << 27) - 1);
     vec->size_class = wanted & 31;
     return true;
 }
@@ -80,7 +80,7 @@ bool oh_vec_set_bytes(oh_world *world, oh_vec *vec, const void *bytes, size_t si
         return false;
     if (size)
         memcpy(oh_vec_items(world, *vec), bytes, size);
-    vec->count = size & ((1 << 27) - 1);
+    vec->count = (uint32_t)size;
     return true;
 }
 

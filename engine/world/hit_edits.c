@@ -25,8 +25,8 @@ double oh_hit_sum_result(const oh_hit_sum *sum)
     return (sum->start + add) * multiply;
 }
 
-bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
-                     const oh_bucket *bucket)
+bool oh_hit_add_term_fully(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
+                           const oh_bucket *bucket)
 {
     bool incoming = hit->message.trigger == OH_MODIFY_INCOMING_DAMAGE;
     const oh_note *earlier = hit->notes;
@@ -106,19 +106,12 @@ static void break_pool(const oh_world *world, oh_hit_message *hit, uint32_t pool
     hit->message.flags |= OH_FLAG_SHIELD_BROKEN;
 }
 
-double oh_hit_take(oh_world *world, oh_hit_message *hit, uint32_t pool, double amount, oh_term_kind as)
+void oh_hit_note_taken(oh_world *world, oh_hit_message *hit, uint32_t pool, double taken, oh_term_kind as)
 {
-    double taken = oh_pool_drain(world, hit->message.target, pool, amount);
-    if (taken == 0)
-        return 0;
-    hit->message.dealt += taken;
-    if (OH_UNLIKELY(hit->message.target->cells[pool] == 0) && shields(hit, pool, as))
+    if (hit->message.target->cells[pool] == 0 && shields(hit, pool, as))
         break_pool(world, hit, pool);
-    if (OH_UNLIKELY(hit->message.flags & OH_MESSAGE_EXPLAINED))
-        oh_hit_note(world, hit,
-                    (oh_term){.kind = (int32_t)as, .value = taken, .subject = world->rules->attributes[pool].name},
-                    NULL);
-    return taken;
+    oh_hit_note(world, hit,
+                (oh_term){.kind = (int32_t)as, .value = taken, .subject = world->rules->attributes[pool].name}, NULL);
 }
 
 double oh_hit_absorb(oh_world *world, oh_hit_message *hit, uint32_t pool)
@@ -135,7 +128,7 @@ static oh_hit_details *turn(oh_world *world, oh_hit_message *hit)
     oh_hit_details *details = oh_hit_details_edit(world, hit);
     if (details) {
         const oh_frame *frame = world->frame;
-        details->after = (oh_listener){frame->scope.self->id, frame->rule, OH_RECEIVE_HIT, frame->rule->order};
+        details->after = (oh_listener){frame->scope.self->id, frame->rule, OH_RECEIVE_HIT, 0};
         hit->message.flags |= OH_MESSAGE_TURNED;
     }
     return details;

@@ -4,9 +4,6 @@
 #include "world/instances.h"
 #include "world/space.h"
 
-/* Containers do not count against the limit on messages, but must not fill the memory either. */
-enum { HITS_PER_MESSAGE = 20 };
-
 static bool stopped(const oh_hit_message *hit)
 {
     return hit->message.flags & OH_FLAG_CANCELLED;
@@ -15,15 +12,9 @@ static bool stopped(const oh_hit_message *hit)
 void oh_hit_init(oh_hit_message *hit, oh_message header, double amount)
 {
     hit->message = header;
-    hit->message.amount = hit->base = hit->outgoing = amount;
-    hit->message.subject = OH_NONE;
-    hit->proc = hit->falloff = 1;
-    hit->sum = (oh_hit_sum){.start = amount, .multiply = 1};
-    hit->pools = NULL;
-    hit->details = NULL;
-    hit->notes = NULL;
-    hit->count = 1;
-    hit->broken = 0;
+    hit->message.amount = amount;
+    hit->proc = 1;
+    oh_hit_complete(hit);
 }
 
 oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit)
@@ -34,8 +25,8 @@ oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit)
     return hit->details;
 }
 
-static bool add_details(oh_world *world, oh_hit_message *hit, const oh_hit_target *target,
-                        const oh_hit_request *request)
+static OH_NOINLINE bool add_details(oh_world *world, oh_hit_message *hit, const oh_hit_target *target,
+                                    const oh_hit_request *request)
 {
     oh_hit_details *details = oh_hit_details_edit(world, hit);
     if (!details)
@@ -66,9 +57,8 @@ bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count,
     if (request->data && !oh_data_write(world, &world->rules->hit_fields, "hit_fields", &header.fields, request->data))
         return false;
     world->hit_count += count;
-    if (OH_UNLIKELY(world->hit_count > HITS_PER_MESSAGE * world->rules->limits.messages))
-        oh_queue_overflow(world, "20 times messages", HITS_PER_MESSAGE * world->rules->limits.messages,
-                          "one cause's hits");
+    if (OH_UNLIKELY(world->hit_count > world->most.hits))
+        oh_queue_overflow(world, "20 times messages", world->most.hits, "one cause's hits");
     oh_hit_message *container =
         count && oh_queue_admits(world) ? oh_take(world, &world->messages, count * sizeof *container) : NULL;
     if (!container)
@@ -80,9 +70,11 @@ bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count,
     bool detailed = request->falloff || request->knockback || request->delay;
     for (uint32_t i = 0; i < count; i++) {
         oh_hit_message *hit = &container[i];
-        oh_hit_init(hit, header, amount);
+        hit->message = header;
+        hit->message.amount = amount;
         hit->message.target = targets[i].unit;
         hit->proc = request->proc;
+        oh_hit_complete(hit);
         hit->pools = request->pools;
         if (OH_UNLIKELY(world->log.explains))
             hit->notes =
@@ -96,7 +88,7 @@ bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count,
     return true;
 }
 
-static oh_event *begin_entry(oh_world *world, oh_hit_message *hit, oh_event_type type)
+static OH_NOINLINE oh_event *begin_entry(oh_world *world, oh_hit_message *hit, oh_event_type type)
 {
     world->cause = hit->message.cause;
     oh_event *event = oh_log_add(world, type, hit->message.target, hit->message.source);
@@ -105,7 +97,7 @@ static oh_event *begin_entry(oh_world *world, oh_hit_message *hit, oh_event_type
     return event;
 }
 
-static void complete_entry(oh_world *world, const oh_hit_message *hit, oh_event *event)
+static OH_NOINLINE void complete_entry(oh_world *world, const oh_hit_message *hit, oh_event *event)
 {
     const oh_message *message = &hit->message;
     const oh_unit_data *target = message->target;
@@ -125,7 +117,7 @@ static void complete_entry(oh_world *world, const oh_hit_message *hit, oh_event 
     event->term_count = explanation.term_count;
 }
 
-static void hold(oh_world *world, oh_hit_message *hit, oh_event *entry)
+static OH_NOINLINE void hold(oh_world *world, oh_hit_message *hit, oh_event *entry)
 {
     oh_hit_details *details = hit->details;
     oh_instance_data *holder = oh_instance_of(world, details->after.instance);
@@ -150,13 +142,13 @@ static void hold(oh_world *world, oh_hit_message *hit, oh_event *entry)
 }
 
 /* Stage 2. False if the hit now waits. */
-static bool receive(oh_world *world, oh_hit_message *hit)
+static OH_NOINLINE bool receive(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
     for (;;) {
         oh_hit_details *details = hit->details;
         if (details && details->after.rule)
-            oh_dispatch(world, message->target, message, &details->after);
+            oh_dispatch_after(world, message->target, message, details->after);
         else
             oh_stage(world, OH_RECEIVE_HIT, message->target, message);
         bool turned = message->flags & OH_MESSAGE_TURNED;
@@ -174,16 +166,17 @@ static bool receive(oh_world *world, oh_hit_message *hit)
     }
 }
 
-static void drain(oh_world *world, oh_hit_message *hit)
+OH_INLINE void drain(oh_world *world, oh_hit_message *hit)
 {
-    const oh_id_list *pools = hit->pools ? hit->pools : hit->message.target->kind->unit.pools;
+    oh_unit_data *target = hit->message.target;
+    const oh_id_list *pools = hit->pools ? hit->pools : target->kind->unit.pools;
     double left = hit->message.amount;
     for (uint32_t i = 0; i < pools->count && left > 0; i++)
         left -= oh_hit_take(world, hit, pools->ids[i], left, OH_TERM_DRAIN);
 }
 
 /* Stages 3 to 5. A target that dies or goes meanwhile stops the hit. */
-static void calculate(oh_world *world, oh_hit_message *hit)
+OH_INLINE void calculate(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
     oh_unit_data *target = message->target;
@@ -191,13 +184,15 @@ static void calculate(oh_world *world, oh_hit_message *hit)
         oh_stage(world, OH_BEFORE_DAMAGE, message->source, message);
     if (stopped(hit) || !oh_is_alive(target))
         return;
-    hit->sum = (oh_hit_sum){.start = message->amount, .multiply = 1};
-    oh_stage(world, OH_MODIFY_INCOMING_DAMAGE, target, message);
+    if ((target->heard | world->traced) & OH_IN(MODIFY_INCOMING_DAMAGE)) {
+        hit->sum = (oh_hit_sum){.start = message->amount, .multiply = 1};
+        oh_stage(world, OH_MODIFY_INCOMING_DAMAGE, target, message);
+    }
     if (!stopped(hit) && oh_is_alive(target))
         oh_stage(world, OH_RESOLVE_DAMAGE, target, message);
 }
 
-static void announce_broken_pools(oh_world *world, oh_hit_message *hit)
+static OH_NOINLINE void announce_broken_pools(oh_world *world, oh_hit_message *hit)
 {
     const oh_id_list *pools = world->rules->pools;
     for (uint32_t i = 0; i < pools->count; i++) {
@@ -209,7 +204,7 @@ static void announce_broken_pools(oh_world *world, oh_hit_message *hit)
 }
 
 /* Stage 7. */
-static void react(oh_world *world, oh_hit_message *hit)
+OH_INLINE void react(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
     if (hit->broken)
@@ -224,7 +219,7 @@ static void react(oh_world *world, oh_hit_message *hit)
         oh_stage(world, OH_ON_HIT, message->source, message);
 }
 
-static void wait_turn(oh_world *world, oh_hit_message *hit, int32_t entry)
+static OH_NOINLINE void wait_turn(oh_world *world, oh_hit_message *hit, int32_t entry)
 {
     oh_event *event = entry < 0 ? NULL : &world->log.events.items[entry];
     if (hit->details->turn == OH_TURN_HOLD) {
@@ -240,49 +235,58 @@ static void wait_turn(oh_world *world, oh_hit_message *hit, int32_t entry)
         oh_queue_push(world, &hit->message);
 }
 
+static OH_NOINLINE void send_knockback(oh_world *world, const oh_hit_message *hit)
+{
+    oh_message *push = &hit->details->knockback->message;
+    push->target = hit->message.target;
+    push->chain = hit->message.chain;
+    push->cause = hit->message.cause;
+    oh_knockback_send(world, hit->details->knockback);
+}
+
 /* Stages 2 to 7. */
 static void land(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
+    oh_unit_data *target = message->target;
     message->trigger = OH_RECEIVE_HIT;
-    if (!oh_is_alive(message->target)) {
+    if (OH_UNLIKELY(!oh_is_alive(target))) {
         message->flags |= OH_FLAG_CANCELLED;
         return;
     }
     /* Its entry comes before those of whatever its stages do. */
     int32_t entry = oh_logs(world, OH_EVENT_HIT) && begin_entry(world, hit, OH_EVENT_HIT) ? message->cause : -1;
-    if (!stopped(hit) && !receive(world, hit)) {
-        wait_turn(world, hit, entry);
-        return;
+    if ((target->heard | world->traced) & OH_IN(RECEIVE_HIT) && !stopped(hit)) {
+        if (!receive(world, hit)) {
+            wait_turn(world, hit, entry);
+            return;
+        }
+        target = message->target;
     }
-    if (!stopped(hit) && oh_is_alive(message->target))
+    if (OH_LIKELY(!stopped(hit) && oh_is_alive(target)))
         calculate(world, hit);
-    oh_unit_data *target = message->target;
-    if (!oh_is_alive(target))
+    if (OH_UNLIKELY(!oh_is_alive(target)))
         message->flags |= OH_FLAG_CANCELLED;
-    if (!stopped(hit))
+    message->trigger = OH_RESOLVE_DAMAGE;
+    if (OH_LIKELY(!stopped(hit)))
         drain(world, hit);
-    bool dies = oh_unit_is_spent(target) && (!stopped(hit) || message->dealt > 0);
-    if (dies && !stopped(hit))
-        message->flags |= OH_FLAG_KILLED;
-    if (entry >= 0)
-        complete_entry(world, hit, &world->log.events.items[entry]);
-    if (dies)
-        oh_unit_die(world, target, message->source, stopped(hit));
-    oh_settle(world);
-    if (hit->details && hit->details->knockback) {
-        oh_message *push = &hit->details->knockback->message;
-        push->target = target;
-        push->chain = message->chain;
-        push->cause = message->cause;
-        oh_knockback_send(world, hit->details->knockback);
+    bool dies = OH_UNLIKELY(oh_unit_is_spent(target)) && (!stopped(hit) || message->dealt > 0);
+    if (OH_UNLIKELY(dies || entry >= 0)) {
+        message->flags |= dies && !stopped(hit) ? OH_FLAG_KILLED : 0;
+        if (entry >= 0)
+            complete_entry(world, hit, &world->log.events.items[entry]);
+        if (dies)
+            oh_unit_die(world, target, message->source, stopped(hit));
     }
-    if (!stopped(hit))
+    oh_settle(world);
+    if (OH_UNLIKELY(hit->details) && hit->details->knockback)
+        send_knockback(world, hit);
+    if (OH_LIKELY(!stopped(hit)))
         react(world, hit);
 }
 
 /* Stage 1 works on the first hit, whose results the others then take. */
-static void modify_outgoing(oh_world *world, oh_hit_message *hits)
+static OH_NOINLINE void modify_outgoing(oh_world *world, oh_hit_message *hits)
 {
     oh_message *first = &hits->message;
     oh_unit_data *target = first->target;
@@ -313,7 +317,7 @@ static bool any_alive(const oh_hit_message *hits)
     return false;
 }
 
-static bool postpone(oh_world *world, oh_hit_message *hit, bool follows)
+static OH_NOINLINE bool postpone(oh_world *world, oh_hit_message *hit, bool follows)
 {
     hit->message.trigger = OH_RECEIVE_HIT;
     oh_instance_data *pending = oh_pending_make(world, &hit->message, hit->details->delay);
@@ -325,13 +329,33 @@ static bool postpone(oh_world *world, oh_hit_message *hit, bool follows)
     return true;
 }
 
+OH_INLINE bool hears_stage_one(const oh_world *world, const oh_hit_message *hits)
+{
+    const oh_unit_data *source = hits->message.source;
+    return source && (source->heard | world->traced) & OH_IN(MODIFY_OUTGOING_DAMAGE) &&
+           !(hits->message.flags & OH_MESSAGE_NO_BONUSES) && any_alive(hits);
+}
+
+void oh_hit_deliver_one(oh_world *world, oh_hit_message *hit)
+{
+    if (hears_stage_one(world, hit))
+        modify_outgoing(world, hit);
+    land(world, hit);
+}
+
 void oh_hits_deliver(oh_world *world, oh_hit_message *hits)
 {
     if (hits->message.trigger == OH_RECEIVE_HIT) {
         land(world, hits);
         return;
     }
-    if (hits->message.source && !(hits->message.flags & OH_MESSAGE_NO_BONUSES) && any_alive(hits))
+    if (hits->message.flags & OH_MESSAGE_BARE) {
+        hits->message.flags &= ~(uint32_t)OH_MESSAGE_BARE;
+        oh_hit_complete(hits);
+        oh_hit_deliver_one(world, hits);
+        return;
+    }
+    if (hears_stage_one(world, hits))
         modify_outgoing(world, hits);
     bool follows = false;
     oh_arena_mark mark = oh_arena_here(&world->scratch);

@@ -70,33 +70,71 @@ typedef struct oh_hit_target {
 bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
                   const oh_hit_request *request, oh_hit_message **hits);
 void oh_hit_init(oh_hit_message *hit, oh_message header, double amount);
+
+/* Fills in all that follows its header and proc. */
+OH_INLINE void oh_hit_complete(oh_hit_message *hit)
+{
+    hit->base = hit->outgoing = hit->sum.start = hit->message.amount;
+    hit->message.subject = OH_NONE;
+    hit->falloff = hit->sum.multiply = 1;
+    hit->sum.add = 0;
+    hit->sum.tallies = NULL;
+    hit->pools = NULL;
+    hit->details = NULL;
+    hit->notes = NULL;
+    hit->count = 1;
+    hit->broken = 0;
+}
+
+OH_INLINE void oh_hit_address(oh_hit_message *hit, double amount, const oh_hit_request *request)
+{
+    hit->message.source = request->source;
+    hit->message.def = request->via;
+    hit->message.tags = request->tags;
+    hit->message.amount = amount;
+    hit->message.flags = request->flags;
+    hit->proc = request->proc;
+}
+
+/* Queues one hit that has none of the request's optional parts, and whose result nobody will ask for. Most turn out to
+ * be unheard, so the rest of it is filled in only when it is delivered. */
+OH_INLINE void oh_hit_send_bare(oh_world *world, oh_unit_data *target, double amount, const oh_hit_request *request)
+{
+    oh_hit_message *hit;
+    if (OH_UNLIKELY(world->log.explains)) {
+        oh_hit_request copy = *request;
+        oh_hits_send(world, &(oh_hit_target){.unit = target}, 1, amount, &copy, &hit);
+        return;
+    }
+    hit = (oh_hit_message *)oh_post(world, OH_MODIFY_OUTGOING_DAMAGE, target, sizeof *hit);
+    if (OH_LIKELY(hit)) {
+        oh_hit_address(hit, amount, request);
+        hit->message.flags |= OH_MESSAGE_BARE;
+    }
+}
+
+/* Runs one complete hit that has no details, from stage 1. */
+void oh_hit_deliver_one(oh_world *world, oh_hit_message *hit);
 /* Runs a container from stage 1, or one waiting hit from stage 2. */
 void oh_hits_deliver(oh_world *world, oh_hit_message *hits);
 oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit);
 
-/* Takes up to `amount` from a pool, and returns what it took. */
-OH_INLINE double oh_pool_drain(oh_world *world, oh_unit_data *unit, uint32_t pool, double amount)
-{
-    double held = unit->cells[pool];
-    double taken = amount < held ? amount : held;
-    if (taken > 0)
-        oh_pool_store(world, unit, pool, held - taken);
-    return taken;
-}
-
 #define OH_TARGET_STAGES                                                                                               \
     (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE) | OH_IN(ON_SHIELD_BROKEN) |            \
      OH_IN(ON_DAMAGED))
-#define OH_ATTACKER_STAGES (OH_IN(MODIFY_OUTGOING_DAMAGE) | OH_IN(BEFORE_DAMAGE) | OH_IN(ON_HIT))
+#define OH_ATTACKER_STAGES (OH_IN(MODIFY_OUTGOING_DAMAGE) | OH_IN(BEFORE_DAMAGE))
 
-/* The short way, for when the queue is empty: a hit that no rule hears, no log shows and no formula follows, and that
+/* The short way, for when its turn has come: a hit that no rule hears, no log shows and no formula follows, and that
  * its first pool survives, is one subtraction. Returns false, having done nothing, for any other. */
-OH_INLINE bool oh_hit_unheard(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount)
+OH_INLINE bool oh_hit_unheard(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount,
+                              double proc)
 {
     const oh_unit_def *kind = &target->kind->unit;
     uint32_t pool = kind->first_pool;
-    uint64_t noticed = (target->heard & OH_TARGET_STAGES) | (source ? source->heard & OH_ATTACKER_STAGES : 0) |
-                       ((target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) | world->log.wanted |
+    uint64_t noticed = (target->heard & OH_TARGET_STAGES) |
+                       (source ? source->heard & (OH_ATTACKER_STAGES | (proc > 0 ? OH_IN(ON_HIT) : 0)) : 0) |
+                       ((target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) |
+                       (world->log.wanted & (OH_EVENT_BIT(OH_EVENT_HIT) | OH_EVENT_BIT(OH_EVENT_RAISED))) |
                        (~target->flags & OH_UNIT_ALIVE);
     if (noticed || pool == OH_NONE || !(amount >= 0 && target->cells[pool] - amount > 0))
         return false;
@@ -105,8 +143,26 @@ OH_INLINE bool oh_hit_unheard(oh_world *world, oh_unit_data *target, const oh_un
 }
 
 /* hit_edits.c: what rules do to a hit. False after an error. */
-bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
-                     const oh_bucket *bucket);
+bool oh_hit_add_term_fully(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
+                           const oh_bucket *bucket);
+
+OH_INLINE bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
+                               const oh_bucket *bucket)
+{
+    double add = hit->sum.add + (operation == OH_TERM_ADD ? value : 0);
+    double multiply = hit->sum.multiply * (operation == OH_TERM_ADD ? 1 : value);
+    double amount = (hit->sum.start + add) * multiply;
+    if (bucket || OH_UNLIKELY(hit->sum.tallies || hit->details || hit->message.flags & OH_MESSAGE_EXPLAINED ||
+                              !(amount > 0 && amount < INFINITY)))
+        return oh_hit_add_term_fully(world, hit, operation, value, bucket);
+    hit->sum.add = add;
+    hit->sum.multiply = multiply;
+    hit->message.amount = amount;
+    if (hit->message.trigger != OH_MODIFY_INCOMING_DAMAGE)
+        hit->outgoing = amount;
+    return true;
+}
+
 double oh_hit_sum_result(const oh_hit_sum *sum);
 void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, double value, const oh_bucket *bucket,
                     const void *member);
@@ -115,8 +171,22 @@ void oh_hit_set_crit(oh_world *world, oh_hit_message *hit, bool crit);
 void oh_hit_add_tag(oh_world *world, oh_hit_message *hit, uint32_t tag);
 void oh_hit_cancel(oh_world *world, oh_hit_message *hit);
 double oh_hit_absorb(oh_world *world, oh_hit_message *hit, uint32_t pool);
-/* Stage 6 or an absorb, for one pool. */
-double oh_hit_take(oh_world *world, oh_hit_message *hit, uint32_t pool, double amount, oh_term_kind as);
+void oh_hit_note_taken(oh_world *world, oh_hit_message *hit, uint32_t pool, double taken, oh_term_kind as);
+
+/* Stage 6 or an absorb: takes up to `amount` from one pool, and returns what it took. */
+OH_INLINE double oh_hit_take(oh_world *world, oh_hit_message *hit, uint32_t pool, double amount, oh_term_kind as)
+{
+    double held = hit->message.target->cells[pool];
+    double taken = amount < held ? amount : held;
+    if (taken == 0)
+        return 0;
+    oh_pool_store(world, hit->message.target, pool, held - taken);
+    hit->message.dealt += taken;
+    if (OH_UNLIKELY(taken == held || hit->message.flags & OH_MESSAGE_EXPLAINED))
+        oh_hit_note_taken(world, hit, pool, taken, as);
+    return taken;
+}
+
 void oh_hit_hold(oh_world *world, oh_hit_message *hit, oh_time time);
 void oh_hit_defer(oh_world *world, oh_hit_message *hit);
 void oh_hit_redirect(oh_world *world, oh_hit_message *hit, oh_unit_data *unit);

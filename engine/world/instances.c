@@ -1,5 +1,6 @@
 /* The life of an instance of any kind. */
 #include "world/abilities.h"
+#include "world/modifiers.h"
 #include "world/space.h"
 
 static size_t part_size(const oh_def *def)
@@ -53,26 +54,27 @@ bool oh_instance_install(oh_world *world, oh_instance_data *instance, oh_unit_da
     return true;
 }
 
-oh_instance_data *oh_instance_create(oh_world *world, oh_draft *draft, oh_unit_data *owner)
+bool oh_instances_make_room(oh_world *world)
 {
     struct oh_counters *is = &world->state.is;
-    if (OH_UNLIKELY(is->instance_count >= world->rules->limits.instances)) {
-        oh_fail(world, OH_CODE_LIMIT, "the world's instances have reached the limit of %s (instances)",
-                OH_NUMBER(world->rules->limits.instances));
-        return NULL;
-    }
-    if (draft->values && !oh_draft_complete(world, draft))
-        return NULL;
-    uint32_t slot = is->free_instance;
-    if (slot)
-        is->free_instance = oh_instance_at(world, slot)->timer_next;
-    else
-        slot = oh_pool_take(&world->state.instances, &world->allocator, 1);
-    if (!slot)
+    if (is->instance_count >= world->most.instances)
+        return oh_fail(world, OH_CODE_LIMIT, "the world's instances have reached the limit of %u (instances)",
+                       world->most.instances);
+    is->free_instance = oh_pool_take(&world->state.instances, &world->allocator, 1);
+    if (!is->free_instance)
         return oh_out_of_memory(world);
-    oh_instance_data *instance = oh_instance_at(world, slot);
+    oh_instance_at(world, is->free_instance)->id = oh_instance_at(world, is->free_instance)->timer_next = 0;
+    return true;
+}
+
+oh_instance_data *oh_instance_create(oh_world *world, oh_draft *draft, oh_unit_data *owner)
+{
+    oh_instance_data *instance = !draft->values || oh_draft_complete(world, draft) ? oh_instance_allocate(world) : NULL;
+    if (!instance)
+        return NULL;
+    uint64_t id = instance->id;
     *instance = draft->instance;
-    instance->id = ++is->instance_serial << OH_SLOT_BITS | slot;
+    instance->id = id;
     instance->flags = 0;
     if (!oh_instance_install(world, instance, owner))
         return NULL;
@@ -101,7 +103,7 @@ void oh_instance_attach(oh_world *world, oh_instance_data *instance, oh_unit_dat
         oh_modifiers_attach(world, instance, owner);
 }
 
-static void detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+void oh_instance_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     const oh_def *def = instance->def;
     if (def->traits & OH_TRAIT_EQUIPS) {
@@ -138,7 +140,7 @@ void oh_instance_switch(oh_world *world, oh_instance_data *instance, oh_unit_dat
     if (on)
         oh_instance_attach(world, instance, owner);
     else
-        detach(world, instance, owner);
+        oh_instance_detach(world, instance, owner);
     oh_touch(world, owner, OH_TOPIC_DEFINITION(def->index));
     if (def->traits & OH_TRAIT_CONDITIONS)
         oh_mark_dirty(world, instance);
@@ -187,25 +189,12 @@ void oh_instance_begin(oh_world *world, oh_instance_data *instance, oh_unit_data
     oh_timer_update(world, instance);
 }
 
-static void unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
-{
-    const oh_owned *owned = oh_vec_items(world, owner->instances);
-    uint32_t slot = oh_id_slot(instance->id);
-    /* From both ends, since what ends is mostly among the oldest or the newest. */
-    for (uint32_t low = 0, high = owner->instances.count; low < high--; low++) {
-        if (owned[high].slot == slot || owned[low].slot == slot) {
-            OH_VEC_ERASE(world, &owner->instances, oh_owned, owned[high].slot == slot ? high : low);
-            return;
-        }
-    }
-}
-
 bool oh_instance_discard(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     if (oh_is_removed(instance))
         return false;
     instance->flags |= OH_INSTANCE_REMOVED;
-    unlist(world, instance, owner);
+    oh_instance_unlist(world, instance, owner);
     (void)OH_WORLD_PUSH(world, world->dead_instances, instance);
     return true;
 }
@@ -298,16 +287,9 @@ void oh_instance_bury(oh_world *world, oh_instance_data *instance)
 {
     if (instance->cells | instance->part | instance->steps | instance->rare)
         free_blocks(world, instance);
-    if (instance->source)
-        oh_unit_let_go(world, instance->source);
     if (instance->target)
         oh_unit_let_go(world, instance->target);
-    oh_unit_let_go(world, instance->owner);
-    struct oh_counters *is = &world->state.is;
-    instance->timer_next = is->free_instance;
-    is->free_instance = oh_id_slot(instance->id);
-    is->instance_count--;
-    instance->id = 0;
+    oh_instance_free(world, instance, oh_owner(world, instance));
 }
 
 void oh_instance_take(oh_world *world, oh_instance_data *instance, uint32_t stacks)

@@ -33,6 +33,80 @@ typedef struct oh_origin {
 
 /* instances.c */
 oh_rare *oh_rare_edit(oh_world *world, oh_instance_data *instance);
+void oh_unit_unreferenced(oh_world *world, oh_unit_data *unit);
+
+OH_INLINE void oh_unit_lose_reference(oh_world *world, oh_unit_data *unit)
+{
+    if (OH_UNLIKELY(--unit->refs == 0))
+        oh_unit_unreferenced(world, unit);
+}
+
+OH_INLINE void oh_unit_let_go(oh_world *world, uint32_t slot)
+{
+    oh_unit_lose_reference(world, oh_unit_at(world, slot));
+}
+
+/* Puts a slot on the free list. False after an error. */
+bool oh_instances_make_room(oh_world *world);
+
+/* A slot with nothing but its id. NULL after an error. */
+OH_INLINE oh_instance_data *oh_instance_allocate(oh_world *world)
+{
+    struct oh_counters *is = &world->state.is;
+    if (OH_UNLIKELY(!is->free_instance || is->instance_count >= world->most.instances) &&
+        !oh_instances_make_room(world))
+        return NULL;
+    uint32_t slot = is->free_instance;
+    oh_instance_data *instance = oh_instance_at(world, slot);
+    is->free_instance = instance->timer_next;
+    instance->id = ++is->instance_serial << OH_SLOT_BITS | slot;
+    return instance;
+}
+
+/* All but its id and flags. */
+OH_INLINE void oh_instance_init(const oh_world *world, oh_instance_data *instance, const oh_def *def,
+                                const oh_unit_data *owner, const oh_origin *origin)
+{
+    instance->def = def;
+    instance->stacks = 1;
+    instance->owner = oh_id_slot(owner->id);
+    instance->source = origin->source ? oh_id_slot(origin->source->id) : 0;
+    instance->target = origin->target ? oh_id_slot(origin->target->id) : 0;
+    instance->timer_run = instance->timer_previous = instance->timer_next = 0;
+    instance->level = origin->level;
+    instance->expires = instance->next_tick = OH_FOREVER;
+    instance->began = oh_now(world);
+    instance->via = origin->via;
+    instance->cells = instance->part = instance->steps = instance->rare = 0;
+}
+
+OH_INLINE void oh_instance_unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_owned *owned = oh_vec_items(world, owner->instances);
+    uint32_t slot = oh_id_slot(instance->id);
+    /* From both ends, since what ends is mostly among the oldest or the newest. */
+    for (uint32_t low = 0, high = owner->instances.count; low < high--; low++) {
+        if (owned[high].slot == slot || owned[low].slot == slot) {
+            OH_VEC_ERASE(world, &owner->instances, oh_owned, owned[high].slot == slot ? high : low);
+            return;
+        }
+    }
+}
+
+/* For one that has no blocks and no target left. */
+OH_INLINE void oh_instance_free(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    struct oh_counters *is = &world->state.is;
+    if (instance->source)
+        oh_unit_let_go(world, instance->source);
+    oh_unit_lose_reference(world, owner);
+    instance->timer_next = is->free_instance;
+    is->free_instance = oh_id_slot(instance->id);
+    is->instance_count--;
+    instance->id = 0;
+}
+
+void oh_instance_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
 /* Gives a slot its blocks, and puts it among its owner's. */
 bool oh_instance_install(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
 /* Makes the drafted instance, still off. NULL after an error. */
@@ -90,17 +164,9 @@ bool oh_draft_set_state(oh_world *world, oh_draft *draft, const oh_record *state
 OH_INLINE void oh_draft_init(oh_world *world, oh_draft *draft, const oh_def *def, const oh_unit_data *owner,
                              const oh_origin *origin)
 {
-    draft->instance = (oh_instance_data){.def = def,
-                                         .flags = OH_INSTANCE_DRAFT,
-                                         .stacks = 1,
-                                         .owner = oh_id_slot(owner->id),
-                                         .source = origin->source ? oh_id_slot(origin->source->id) : 0,
-                                         .target = origin->target ? oh_id_slot(origin->target->id) : 0,
-                                         .level = origin->level,
-                                         .expires = OH_FOREVER,
-                                         .next_tick = OH_FOREVER,
-                                         .began = oh_now(world),
-                                         .via = origin->via};
+    oh_instance_init(world, &draft->instance, def, owner, origin);
+    draft->instance.id = 0;
+    draft->instance.flags = OH_INSTANCE_DRAFT;
     draft->values = NULL;
     draft->existing = NULL;
     draft->at = NULL;

@@ -11,6 +11,7 @@ enum {
     OH_MESSAGE_TURNED = 1 << 9, /* Held, deferred or redirected: the stage stops here. */
     OH_MESSAGE_NO_BONUSES = 1 << 10,
     OH_MESSAGE_EXPLAINED = 1 << 11,
+    OH_MESSAGE_BARE = 1 << 13,  /* A hit of which only the header and proc are filled in so far. */
     OH_MESSAGE_EDITED = 1 << 12 /* A rule chose the arriving effect's duration. */
 };
 
@@ -98,23 +99,74 @@ typedef struct oh_resume {
 } oh_resume;
 
 /* queue.c */
-/* The chain that a message sent now would have. */
-const oh_link *oh_chain_here(oh_world *world);
+
 /* Keeps that chain with an instance, beyond this cause. */
 void oh_chain_keep(oh_world *world, oh_instance_data *instance);
 /* The same, unless it is a zone or a projectile, which keeps the one that it was made with. */
 void oh_chain_keep_once(oh_world *world, oh_instance_data *instance);
 const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance);
-/* Counts one message against the limit. False once this cause may send no more. */
-bool oh_queue_admits(oh_world *world);
+
 OH_COLD void oh_queue_overflow(oh_world *world, const char *limit, double value, const char *what);
+
+OH_INLINE const oh_link *oh_link_add(oh_world *world, const oh_link *parent, const oh_rule *rule, uint64_t owner)
+{
+    uint32_t depth = parent ? parent->depth + 1 : 1;
+    if (OH_UNLIKELY(depth > world->most.chain_depth)) {
+        oh_queue_overflow(world, "chain_depth", world->most.chain_depth, "a chain of rules");
+        return parent;
+    }
+    oh_link *link = oh_take(world, &world->messages, sizeof *link);
+    if (OH_UNLIKELY(!link))
+        return parent;
+    link->parent = parent;
+    link->rule = rule;
+    link->owner = owner;
+    link->depth = depth;
+    return link;
+}
+
+/* The chain that a message sent now would have. */
+OH_INLINE const oh_link *oh_chain_here(oh_world *world)
+{
+    oh_frame *frame = world->frame;
+    if (!frame)
+        return world->chain;
+    if (!frame->link)
+        frame->link = frame->stage == OH_NONE
+                          ? frame->chain
+                          : oh_link_add(world, frame->chain, frame->rule, oh_id_serial(frame->scope.owner->id));
+    return frame->link;
+}
+
+/* Counts one message against the limit. False once this cause may send no more. */
+OH_INLINE bool oh_queue_admits(oh_world *world)
+{
+    if (OH_UNLIKELY(++world->message_count > world->most.messages))
+        oh_queue_overflow(world, "messages", world->most.messages, "one cause");
+    return !world->dropping;
+}
+
+OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_link *chain, uint32_t trigger,
+                               oh_unit_data *target)
+{
+    message->chain = chain;
+    message->target = target;
+    message->source = NULL;
+    message->def = NULL;
+    message->tags = NULL;
+    message->fields = NULL;
+    message->amount = message->dealt = 0;
+    message->trigger = trigger;
+    message->flags = message->subject = 0;
+    message->cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1;
+}
 
 OH_INLINE oh_message oh_message_make(oh_world *world, uint32_t trigger, oh_unit_data *target)
 {
-    return (oh_message){.chain = world->frame ? oh_chain_here(world) : world->chain,
-                        .target = target,
-                        .trigger = trigger,
-                        .cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1};
+    oh_message message;
+    message.next = NULL;
+    oh_message_init(world, &message, oh_chain_here(world), trigger, target);
+    return message;
 }
 
 OH_INLINE void oh_queue_push(oh_world *world, oh_message *message)
@@ -125,7 +177,17 @@ OH_INLINE void oh_queue_push(oh_world *world, oh_message *message)
 }
 
 /* Queues a message of `size` bytes for the caller to fill in; NULL if it was dropped. */
-oh_message *oh_post(oh_world *world, uint32_t trigger, oh_unit_data *target, size_t size);
+OH_INLINE oh_message *oh_post(oh_world *world, uint32_t trigger, oh_unit_data *target, size_t size)
+{
+    const oh_link *chain = oh_chain_here(world);
+    oh_message *message = OH_LIKELY(oh_queue_admits(world)) ? oh_take(world, &world->messages, size) : NULL;
+    if (OH_LIKELY(message)) {
+        oh_message_init(world, message, chain, trigger, target);
+        oh_queue_push(world, message);
+    }
+    return message;
+}
+
 oh_message *oh_raise_heard(oh_world *world, uint32_t trigger, oh_unit_data *unit, uint64_t heard, size_t size);
 
 /* Raises an event on a unit. NULL if no rule can hear it. The test is on the whole rule set, and not on the unit,
@@ -165,12 +227,29 @@ OH_INLINE oh_message *oh_notify(oh_world *world, uint32_t trigger, oh_instance_d
 void oh_log_raised(oh_world *world, uint32_t trigger, const oh_unit_data *unit);
 /* Settles what has changed, and runs messages and steps until there are none. */
 void oh_world_run(oh_world *world);
+void oh_world_bury(oh_world *world);
+
 /* Frees what the cause ended. */
-void oh_world_tidy(oh_world *world);
+OH_INLINE void oh_world_tidy(oh_world *world)
+{
+    if (OH_UNLIKELY(world->dead_instances.count | world->dead_units.count | world->dropping))
+        oh_world_bury(world);
+    oh_arena_clear(&world->messages);
+    oh_arena_clear(&world->scratch);
+    world->chain = NULL;
+    world->cause = -1;
+    world->message_count = world->hit_count = 0;
+}
+
+OH_INLINE bool oh_world_is_at_rest(const oh_world *world)
+{
+    return !((uintptr_t)world->queue | (uintptr_t)world->resumes | world->dirty.count | world->changes.count |
+             world->unfitted.count | world->dropping);
+}
 
 OH_INLINE void oh_world_finish(oh_world *world)
 {
-    if (world->queue || world->resumes || world->dirty.count | world->changes.count | world->unfitted.count)
+    if (!oh_world_is_at_rest(world))
         oh_world_run(world);
     oh_world_tidy(world);
 }
@@ -180,27 +259,37 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
 void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
 /* Adds or removes the instance's rules for its owner's events: those that hear its own hits, or the others. */
 void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool own_hits, bool on);
-/* Runs the unit's rules for the message's trigger, leaving out those up to and including `after`, if it is given. */
-void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message, const oh_listener *after);
+/* Runs the unit's rules for the message's trigger. */
+void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message);
+/* The same, leaving out those up to and including `after`. */
+void oh_dispatch_after(oh_world *world, oh_unit_data *unit, oh_message *message, oh_listener after);
 void oh_dispatch_own(oh_world *world, oh_message *message);
 
 /* Lets a unit hear a message now, as one of its stages. */
 OH_INLINE void oh_stage(oh_world *world, uint32_t trigger, oh_unit_data *unit, oh_message *message)
 {
+    if (!((unit->heard | world->traced) & oh_trigger_bit(trigger)))
+        return;
     message->trigger = trigger;
-    if (oh_logs(world, OH_EVENT_RAISED))
+    if (OH_UNLIKELY(world->traced))
         oh_log_raised(world, trigger, unit);
-    if (unit->heard & oh_trigger_bit(trigger))
-        oh_dispatch(world, unit, message, NULL);
+    oh_dispatch(world, unit, message);
 }
 
 /* frames.c */
-void oh_rule_run(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, const oh_rule *rule,
-                 oh_message *message);
+
 /* For steps and choices, which add nothing to the chain. */
 void oh_frame_enter(oh_world *world, oh_frame *frame, oh_instance_data *instance, const oh_rule *rule,
                     oh_message *message);
-void oh_frame_leave(oh_world *world, oh_frame *frame);
+void oh_pools_fit(oh_world *world);
+
+OH_INLINE void oh_frame_leave(oh_world *world, oh_frame *frame)
+{
+    if (OH_UNLIKELY(world->unfitted.count) && !frame->outer)
+        oh_pools_fit(world);
+    world->frame = frame->outer;
+}
+
 /* Whether its `when` and `unless` let it run. */
 bool oh_frame_allows(oh_world *world, oh_frame *frame);
 /* False after an error, which it reports. */
@@ -251,7 +340,40 @@ typedef struct oh_heal_request {
     uint32_t pool;          /* Or OH_NONE. */
 } oh_heal_request;
 
-oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request);
+OH_INLINE oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request)
+{
+    oh_message *heal = oh_post(world, OH_RECEIVE_HEAL, unit, sizeof *heal);
+    if (OH_LIKELY(heal)) {
+        heal->source = request->source;
+        heal->def = request->via;
+        heal->tags = request->tags;
+        heal->amount = amount;
+        heal->subject = request->pool == OH_NONE ? unit->kind->unit.last_pool : request->pool;
+    }
+    return heal;
+}
+
+/* Sets what the heal deals, and returns what its pool then holds. */
+OH_INLINE double oh_heal_fill(oh_message *heal)
+{
+    const double *pool = &heal->target->cells[heal->subject];
+    double room = pool[1] - pool[0];
+    heal->dealt = heal->amount < room ? heal->amount : (room > 0 ? room : 0);
+    return heal->amount < room ? pool[0] + heal->amount : pool[room > 0];
+}
+
+/* The short way, for a heal that no rule hears, no log shows and no formula follows. False for any other. */
+OH_INLINE bool oh_heal_unheard(oh_world *world, oh_message *heal)
+{
+    oh_unit_data *unit = heal->target;
+    if ((unit->heard | world->traced) & (OH_IN(RECEIVE_HEAL) | OH_IN(ON_HEALED)) || oh_logs(world, OH_EVENT_HEAL) ||
+        !oh_is_alive(unit) || heal->subject == OH_NONE ||
+        (unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(heal->subject))
+        return false;
+    unit->cells[heal->subject] = oh_heal_fill(heal);
+    return true;
+}
+
 void oh_heal_deliver(oh_world *world, oh_message *heal);
 
 /* knockbacks.c: a zero direction means away from `from`, or else from the source. */

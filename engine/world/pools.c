@@ -32,10 +32,7 @@ void oh_pool_fill(oh_world *world, oh_unit_data *unit, uint32_t pool, const doub
             wanted = INFINITY;
         }
     }
-    oh_pool_store(world, unit, pool, oh_clamp(wanted, 0, most));
-    unit->cells[def->fitted_cell] = most;
-    if (def->on_max_change == OH_FIT_RATIO)
-        unit->cells[def->fitted_cell + 1] = most == 0 && wanted > 0;
+    oh_pool_store(world, unit, pool, oh_pool_begin(def, unit->cells, most, wanted));
 }
 
 void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit)

@@ -17,32 +17,6 @@ void oh_queue_overflow(oh_world *world, const char *limit, double value, const c
     oh_log_fault(world, rule ? rule->def : NULL, rule ? rule->key : NULL, rule ? rule->place : (oh_place){0});
 }
 
-static const oh_link *add_link(oh_world *world, const oh_link *parent, const oh_rule *rule, uint64_t owner)
-{
-    uint32_t depth = parent ? parent->depth + 1 : 1;
-    if (OH_UNLIKELY(depth > world->rules->limits.chain_depth)) {
-        oh_queue_overflow(world, "chain_depth", world->rules->limits.chain_depth, "a chain of rules");
-        return parent;
-    }
-    oh_link *link = oh_take(world, &world->messages, sizeof *link);
-    if (!link)
-        return parent;
-    *link = (oh_link){parent, rule, owner, depth};
-    return link;
-}
-
-const oh_link *oh_chain_here(oh_world *world)
-{
-    oh_frame *frame = world->frame;
-    if (!frame)
-        return world->chain;
-    if (frame->stage == OH_NONE)
-        return frame->chain;
-    if (!frame->link)
-        frame->link = add_link(world, frame->chain, frame->rule, oh_id_serial(frame->scope.owner->id));
-    return frame->link;
-}
-
 void oh_chain_keep(oh_world *world, oh_instance_data *instance)
 {
     const oh_link *link = oh_chain_here(world);
@@ -52,7 +26,7 @@ void oh_chain_keep(oh_world *world, oh_instance_data *instance)
     rare->chain.count = 0;
     if (!link || !oh_vec_reserve(world, &rare->chain, link->depth * sizeof(oh_kept_link), 0))
         return;
-    rare->chain.count = link->depth & 0xff;
+    rare->chain.count = link->depth;
     oh_kept_link *kept = OH_VEC_ITEMS(world, rare->chain, oh_kept_link);
     for (; link; link = link->parent)
         kept[link->depth - 1] = (oh_kept_link){link->rule->identity, link->owner};
@@ -72,27 +46,9 @@ const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance)
     for (uint32_t i = 0; i < kept.count; i++) {
         const oh_rule *rule = oh_rules_rule(world->rules, links[i].identity);
         if (rule)
-            chain = add_link(world, chain, rule, links[i].owner);
+            chain = oh_link_add(world, chain, rule, links[i].owner);
     }
     return chain;
-}
-
-bool oh_queue_admits(oh_world *world)
-{
-    if (OH_UNLIKELY(++world->message_count > world->rules->limits.messages))
-        oh_queue_overflow(world, "messages", world->rules->limits.messages, "one cause");
-    return !world->dropping;
-}
-
-oh_message *oh_post(oh_world *world, uint32_t trigger, oh_unit_data *target, size_t size)
-{
-    oh_message header = oh_message_make(world, trigger, target);
-    oh_message *message = oh_queue_admits(world) ? oh_take(world, &world->messages, size) : NULL;
-    if (message) {
-        *message = header;
-        oh_queue_push(world, message);
-    }
-    return message;
 }
 
 void oh_log_raised(oh_world *world, uint32_t trigger, const oh_unit_data *unit)
@@ -146,16 +102,13 @@ static void deliver(oh_world *world, oh_message *message)
         else if (message->trigger >= OH_BUILT_IN_TRIGGERS)
             oh_signal_deliver(world, message);
         else if (message->target->heard & oh_trigger_bit(message->trigger))
-            oh_dispatch(world, message->target, message, NULL);
+            oh_dispatch(world, message->target, message);
     }
 }
 
-static void next_message(oh_world *world)
+static OH_NOINLINE void deliver_fully(oh_world *world, oh_message *message)
 {
-    oh_message *message = world->queue;
-    world->queue = message->next;
-    if (!world->queue)
-        world->queue_end = &world->queue;
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
     world->chain = message->chain;
     world->cause = message->cause;
     if (OH_LIKELY(!world->dropping))
@@ -164,35 +117,59 @@ static void next_message(oh_world *world)
         oh_death_finish(world, message->target);
     else if (message->trigger == OH_MODIFY_OUTGOING_DAMAGE || message->trigger == OH_RECEIVE_HIT)
         message->flags |= OH_FLAG_CANCELLED;
+    oh_arena_rewind(&world->scratch, mark);
 }
 
-static void next_step(oh_world *world)
+OH_INLINE bool deliver_unheard(oh_world *world, oh_message *message)
+{
+    if (message->flags & OH_MESSAGE_BARE)
+        return oh_hit_unheard(world, message->target, message->source, message->amount,
+                              ((oh_hit_message *)message)->proc);
+    return message->trigger == OH_RECEIVE_HEAL && oh_heal_unheard(world, message);
+}
+
+/* Until one may have left something to settle. */
+OH_INLINE void next_messages(oh_world *world)
+{
+    for (oh_message *message = world->queue; message; message = world->queue) {
+        world->queue = message->next;
+        if (!world->queue)
+            world->queue_end = &world->queue;
+        if (OH_UNLIKELY(world->dropping) || !deliver_unheard(world, message)) {
+            deliver_fully(world, message);
+            return;
+        }
+    }
+}
+
+static OH_NOINLINE void next_step(oh_world *world)
 {
     oh_resume *resume = world->resumes;
     world->resumes = resume->next;
     if (!world->resumes)
         world->resumes_end = &world->resumes;
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_steps_resume(world, resume);
+    oh_arena_rewind(&world->scratch, mark);
 }
 
 void oh_world_run(oh_world *world)
 {
-    oh_arena_mark mark = oh_arena_here(&world->scratch);
     while (OH_LIKELY(world->status == OH_OK)) {
-        oh_settle(world);
-        if (world->unfitted.count)
+        if (OH_UNLIKELY(world->dirty.count | world->changes.count | world->unfitted.count)) {
+            oh_settle(world);
             oh_pools_fit(world);
+        }
         if (world->queue)
-            next_message(world);
+            next_messages(world);
         else if (world->resumes)
             next_step(world);
         else
             break;
-        oh_arena_rewind(&world->scratch, mark);
     }
 }
 
-void oh_world_tidy(oh_world *world)
+void oh_world_bury(oh_world *world)
 {
     if (OH_UNLIKELY(world->status != OH_OK))
         return;
@@ -200,10 +177,5 @@ void oh_world_tidy(oh_world *world)
         oh_instance_bury(world, world->dead_instances.items[--world->dead_instances.count]);
     while (world->dead_units.count)
         oh_unit_bury(world, world->dead_units.items[--world->dead_units.count]);
-    oh_arena_clear(&world->messages);
-    oh_arena_clear(&world->scratch);
-    world->chain = NULL;
-    world->cause = -1;
-    world->message_count = world->hit_count = 0;
     world->dropping = false;
 }

@@ -81,6 +81,7 @@ void oh_world_adopt_state(oh_world *world, const oh_rules *rules, const oh_state
     /* Saving only reads, so the state can be borrowed. */
     oh_world reader = {
         .rules = rules, .state = *state, .allocator = world->allocator, .scratch.allocator = world->allocator};
+    oh_world_follow_rules(&reader);
     carry_over(&reader, world, world->rules, report);
     oh_arena_free(&reader.scratch);
 }

@@ -23,8 +23,8 @@ OH_INLINE uint64_t oh_id_serial(uint64_t id)
 
 /* A growing array in the state's heap. It keeps its block when emptied, as it is likely to fill again. */
 typedef struct oh_vec {
-    uint32_t block;
-    uint32_t count : 27, size_class : 5;
+    uint32_t block : 27, size_class : 5;
+    uint32_t count;
 } oh_vec;
 
 /* One state field, or one member of a list. */
@@ -60,7 +60,7 @@ typedef struct oh_unit_data {
     uint32_t refs; /* Existing counts as one. In a free slot: the next free slot. */
     uint32_t source, body;
     uint16_t team; /* From 1; 0 for none. */
-    uint16_t unused;
+    uint32_t listener_edits;
     uint32_t guards; /* Its active instances that block or give immunity. */
     double level;
     oh_vec3 at, facing;
@@ -83,7 +83,8 @@ typedef struct oh_owned {
 typedef struct oh_listener {
     uint64_t instance;
     const oh_rule *rule;
-    uint32_t trigger, order;
+    uint32_t trigger;
+    uint32_t added; /* Its unit's listener_edits, just after. */
 } oh_listener;
 
 typedef struct oh_applied {
@@ -91,7 +92,8 @@ typedef struct oh_applied {
     const oh_modifier *modifier;
     double value;
     uint32_t attribute;
-    bool off, circular, visited;
+    bool off, circular, visited; /* One that is off has the value 0. */
+    bool adds;
 } oh_applied;
 
 typedef struct oh_tag_count {

@@ -58,21 +58,18 @@ bool oh_attribute_change(oh_world *world, oh_unit_data *unit, uint32_t attribute
 oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t attribute);
 oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_t attribute, oh_arena *arena);
 
-/* modifiers.c */
-void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
-void oh_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
-void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
-
 /* The first of a unit's modifiers that is at or after this attribute and instance. */
 OH_INLINE uint32_t oh_modifiers_place(const oh_applied *applied, uint32_t count, uint32_t attribute, uint64_t instance)
 {
     uint32_t low = 0;
-    for (uint32_t high = count; low < high;) {
-        const oh_applied *middle = &applied[(low + high) / 2];
-        if (middle->attribute < attribute || (middle->attribute == attribute && middle->instance < instance))
-            low = (low + high) / 2 + 1;
+    while (low < count) {
+        /* A few are quicker to walk than to halve. */
+        uint32_t middle = OH_UNLIKELY(count - low > 8) ? (low + count) / 2 : low;
+        if (applied[middle].attribute < attribute ||
+            (applied[middle].attribute == attribute && applied[middle].instance < instance))
+            low = middle + 1;
         else
-            high = (low + high) / 2;
+            count = middle;
     }
     return low;
 }
@@ -91,12 +88,11 @@ void oh_pool_set(oh_world *world, oh_unit_data *unit, uint32_t pool, double valu
 /* Starts a pool at `value`, or at its own start if that is NULL. */
 void oh_pool_fill(oh_world *world, oh_unit_data *unit, uint32_t pool, const double *value);
 void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit);
-void oh_pools_fit(oh_world *world);
 
 /* tags.c */
 OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
 {
-    return (uint64_t *)(void *)(unit->cells + world->rules->cell_count);
+    return (uint64_t *)(void *)((char *)unit + world->tag_offset);
 }
 
 OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, uint32_t tag)

@@ -3,10 +3,11 @@
 
 oh_time oh_ticks_period(oh_world *world, oh_instance_data *instance)
 {
-    const oh_node *period = instance->def->period;
-    double seconds = period->constant.number;
-    bool sound = period->op == OH_OP_CONSTANT || oh_follow(world, instance, period, OH_RANGE_PERIOD, &seconds);
-    return sound ? oh_flicks(seconds) : OH_FOREVER;
+    double seconds;
+    if (instance->def->fixed_period)
+        return instance->def->fixed_period;
+    return oh_follow(world, instance, instance->def->period, OH_RANGE_PERIOD, &seconds) ? oh_flicks(seconds)
+                                                                                        : OH_FOREVER;
 }
 
 /* Zones and projectiles outlive their owner. */
@@ -81,7 +82,7 @@ void oh_ticks_fire(oh_world *world, oh_instance_data *instance)
     oh_message *tick = world->dropping ? NULL : oh_take(world, &world->messages, sizeof *tick);
     if (!tick)
         return;
-    *tick = oh_message_make(world, OH_ON_TICK, owner);
+    oh_message_init(world, tick, world->chain, OH_ON_TICK, owner);
     oh_notice_fill(world, tick, instance, 0, OH_REASON_NONE);
     oh_dispatch_own(world, tick);
 }

@@ -21,10 +21,75 @@ typedef struct oh_due {
     oh_timer_kind kind;
 } oh_due;
 
+/* Timers that are due at one instant, of one kind, oldest first. */
+struct oh_run {
+    oh_time time;
+    uint64_t last; /* The order of the last timer added. */
+    uint32_t head, tail;
+    uint32_t position;
+};
+
+OH_INLINE struct oh_run *oh_run_at(const oh_world *world, uint32_t block)
+{
+    return oh_heap_at(world, block);
+}
+
+OH_INLINE oh_timer_kind oh_run_kind(const struct oh_run *run)
+{
+    return (oh_timer_kind)(run->last >> OH_ID_BITS);
+}
+
+OH_INLINE uint32_t *oh_open_run(oh_world *world, oh_time time, oh_timer_kind kind)
+{
+    _Static_assert(OH_OPEN_RUNS == 16, "the top four bits choose one");
+    return &world->state.is.open_runs[((uint64_t)time + kind) * 0x9e3779b97f4a7c15U >> 60];
+}
+
+bool oh_run_begin(oh_world *world, uint32_t *open, oh_time time, uint64_t order);
+void oh_run_delete(oh_world *world, uint32_t block);
+
+/* For a timer that is not set. */
+OH_INLINE void oh_timer_start(oh_world *world, oh_instance_data *instance, oh_due due)
+{
+    if (due.time == OH_FOREVER)
+        return;
+    uint64_t order = (uint64_t)due.kind << OH_ID_BITS | instance->id;
+    uint32_t *open = oh_open_run(world, due.time, due.kind);
+    struct oh_run *run = oh_run_at(world, *open);
+    if (OH_UNLIKELY(run->time != due.time || oh_run_kind(run) != due.kind || run->last > order)) {
+        if (!oh_run_begin(world, open, due.time, order))
+            return;
+        run = oh_run_at(world, *open);
+    }
+    uint32_t slot = oh_id_slot(instance->id);
+    instance->timer_run = *open;
+    instance->timer_previous = run->tail;
+    instance->timer_next = 0;
+    *(run->tail ? &oh_instance_at(world, run->tail)->timer_next : &run->head) = slot;
+    run->tail = slot;
+    run->last = order;
+}
+
+OH_INLINE void oh_timer_clear(oh_world *world, oh_instance_data *instance)
+{
+    uint32_t block = instance->timer_run;
+    if (!block)
+        return;
+    struct oh_run *run = oh_run_at(world, block);
+    uint32_t previous = instance->timer_previous;
+    uint32_t next = instance->timer_next;
+    *(previous ? &oh_instance_at(world, previous)->timer_next : &run->head) = next;
+    *(next ? &oh_instance_at(world, next)->timer_previous : &run->tail) = previous;
+    instance->timer_run = 0;
+    /* An open run stays while empty, for a buff that is applied and removed over and over. */
+    if (!run->head && *oh_open_run(world, run->time, oh_run_kind(run)) != block)
+        oh_run_delete(world, block);
+}
+
 /* Makes sure that the timer goes off no later than `due`. One that is set earlier is left to go off in vain, which is
  * cheaper than moving it at each refresh. */
 void oh_timer_set(oh_world *world, oh_instance_data *instance, oh_due due);
-void oh_timer_clear(oh_world *world, oh_instance_data *instance);
+
 /* The first timer that is due by `until`, or NULL. It stays set. */
 oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due);
 

@@ -2,16 +2,25 @@
 #include "world/abilities.h"
 #include "world/space.h"
 
-void oh_unit_format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind)
+OH_INLINE void format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind, const double *cells)
 {
-    *unit = (oh_unit_data){.id = id, .kind = kind, .watched = kind->unit.followed};
-    memcpy(unit->cells, kind->unit.cells, world->state.units.stride - sizeof *unit);
+    static const oh_unit_data blank;
+    memcpy(unit, &blank, sizeof blank);
+    unit->id = id;
+    unit->kind = kind;
+    unit->watched = kind->unit.followed;
+    memcpy(unit->cells, cells, world->state.units.stride - sizeof *unit);
 }
 
-static oh_unit_data *allocate(oh_world *world, const oh_def *kind)
+void oh_unit_format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind)
+{
+    format(world, unit, id, kind, kind->unit.cells);
+}
+
+OH_INLINE oh_unit_data *allocate(oh_world *world, const oh_def *kind, const double *cells)
 {
     struct oh_counters *is = &world->state.is;
-    if (OH_UNLIKELY(is->unit_count >= world->rules->limits.units)) {
+    if (OH_UNLIKELY(is->unit_count >= world->most.units)) {
         oh_fail(world, OH_CODE_LIMIT, "the world's units have reached the limit of %s (units)",
                 OH_NUMBER(world->rules->limits.units));
         return NULL;
@@ -25,7 +34,7 @@ static oh_unit_data *allocate(oh_world *world, const oh_def *kind)
         return oh_out_of_memory(world);
     is->unit_count++;
     oh_unit_data *unit = oh_unit_at(world, slot);
-    oh_unit_format(world, unit, ++is->unit_serial << OH_SLOT_BITS | slot, kind);
+    format(world, unit, ++is->unit_serial << OH_SLOT_BITS | slot, kind, cells);
     return unit;
 }
 
@@ -133,7 +142,7 @@ static bool give_items(oh_world *world, oh_unit_data *unit, const oh_spawn *spaw
     return true;
 }
 
-static bool equip(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+static OH_NOINLINE bool equip(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
 {
     const oh_def *kind = unit->kind;
     oh_tags_adjust(world, unit, kind->tags, 1, false);
@@ -169,7 +178,7 @@ oh_group *oh_units_spawned(oh_world *world, const oh_unit_data *spawner, const o
     return group;
 }
 
-static bool join_spawner(oh_world *world, oh_unit_data *unit, oh_unit_data *spawner)
+static OH_NOINLINE bool join_spawner(oh_world *world, oh_unit_data *unit, oh_unit_data *spawner)
 {
     double limit = INFINITY;
     if (unit->kind->limit && !oh_evaluate_key(world, oh_instance_at(world, unit->body), unit->kind->limit, "limit",
@@ -183,7 +192,7 @@ static bool join_spawner(oh_world *world, oh_unit_data *unit, oh_unit_data *spaw
     return true;
 }
 
-static bool choose_team(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
+OH_INLINE bool choose_team(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
 {
     const oh_unit_data *spawner = spawn->origin.source;
     const oh_node *own = unit->kind->unit.team;
@@ -200,7 +209,8 @@ static bool choose_team(oh_world *world, oh_unit_data *unit, const oh_spawn *spa
 
 oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *spawn)
 {
-    oh_unit_data *unit = allocate(world, kind);
+    bool prefilled = kind->unit.prefilled && !spawn->attributes.count && !world->long_ways;
+    oh_unit_data *unit = allocate(world, kind, prefilled ? kind->unit.prefilled : kind->unit.cells);
     if (!unit)
         return NULL;
     oh_unit_data *spawner = spawn->origin.source;
@@ -211,9 +221,14 @@ oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *
     unit->facing = spawn->facing;
     if (spawner)
         oh_instance_refer(world, &unit->source, spawner);
-    compute_attributes(world, unit, spawn->attributes);
-    fill_pools(world, unit, spawn->attributes);
-    bool sound = choose_team(world, unit, spawn);
+    /* Either may read the other, but a team is seldom a formula. */
+    bool team_first = !oh_node_varies(kind->unit.team);
+    bool sound = !team_first || choose_team(world, unit, spawn);
+    if (!prefilled) {
+        compute_attributes(world, unit, spawn->attributes);
+        fill_pools(world, unit, spawn->attributes);
+    }
+    sound = team_first ? sound : choose_team(world, unit, spawn);
     oh_event *event = oh_logs(world, OH_EVENT_SPAWNED) && kind->kind == OH_KIND_UNIT
                           ? oh_log_add(world, OH_EVENT_SPAWNED, unit, spawner)
                           : NULL;
@@ -235,7 +250,8 @@ oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *
         return NULL;
     }
     oh_touch(world, unit, OH_TOPIC_LIFE);
-    oh_space_update(world, unit, unit->at);
+    if (world->unit_grid.built || world->state.is.zone_count)
+        oh_space_update(world, unit, unit->at);
     return unit;
 }
 
@@ -246,6 +262,7 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
     unit->flags &= ~(uint32_t)(OH_UNIT_EXISTS | OH_UNIT_ALIVE | OH_UNIT_DYING);
     unit->modifiers.count = unit->listeners.count = unit->bindings.count = 0;
     unit->heard = 0;
+    unit->listener_edits++;
     oh_event *event = oh_logs(world, OH_EVENT_DESPAWNED) && unit->kind->kind == OH_KIND_UNIT
                           ? oh_log_add(world, OH_EVENT_DESPAWNED, unit, NULL)
                           : NULL;

@@ -49,16 +49,9 @@ oh_instance_data *oh_unit_embody(oh_world *world, oh_unit_data *unit, const oh_s
 uint32_t oh_unit_innate_count(oh_world *world, oh_unit_data *unit, const oh_amount *item);
 struct oh_group *oh_units_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *kind);
 void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason reason);
-void oh_unit_unreferenced(oh_world *world, oh_unit_data *unit);
+
 void oh_unit_bury(oh_world *world, oh_unit_data *unit);
 oh_instance_data *oh_encounter_start(oh_world *world, const oh_def *encounter, const oh_origin *origin);
-
-OH_INLINE void oh_unit_let_go(oh_world *world, uint32_t slot)
-{
-    oh_unit_data *unit = oh_unit_at(world, slot);
-    if (OH_UNLIKELY(--unit->refs == 0))
-        oh_unit_unreferenced(world, unit);
-}
 
 /* An encounter's unit has no place in space. */
 OH_INLINE bool oh_is_tangible(const oh_unit_data *unit)

@@ -3,6 +3,7 @@
 #define OH_WORLD_VERBS_H
 
 #include "world/abilities.h"
+#include "world/frames.h"
 #include "world/space.h"
 
 /* Its arguments have been checked against its parameters. It returns false after an error. */
@@ -23,16 +24,9 @@ OH_INLINE bool oh_answer(oh_call *call, oh_value result)
     return true;
 }
 
-/* Who and what a verb comes from when it does not say: the running rule's source, ability or item, and level. */
 OH_INLINE oh_origin oh_origin_of(const oh_world *world, const oh_call *call)
 {
-    oh_origin origin = {.level = 1};
-    if (world->frame) {
-        const oh_instance_data *self = world->frame->scope.self;
-        origin.source = oh_def_is_body(self->def) ? world->frame->scope.owner : oh_unit_or_none(world, self->source);
-        origin.via = self->via;
-        origin.level = self->level;
-    }
+    oh_origin origin = world->frame ? oh_frame_origin(world, world->frame) : (oh_origin){.level = 1};
     if (OH_GIVEN(SOURCE))
         origin.source = OH_ARG(SOURCE).unit;
     return origin;

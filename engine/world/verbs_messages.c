@@ -65,12 +65,12 @@ OH_VERB_BODY(DAMAGE)
     const uint64_t plain = 1 << OH_ARG_AMOUNT | 1 << OH_ARG_SOURCE | 1 << OH_ARG_TAGS | 1 << OH_ARG_PROC |
                            1 << OH_ARG_CRIT | 1 << OH_ARG_BONUSES;
     oh_origin origin = oh_origin_of(world, call);
-    const oh_frame *frame = world->frame;
-    bool from_tick = frame && frame->stage == OH_ON_TICK && frame->rule->def->kind == OH_KIND_EFFECT;
+
     oh_hit_request request = {.source = origin.source,
                               .via = origin.via,
                               .tags = OH_ARG_OR(TAGS, ids, NULL),
-                              .proc = OH_ARG_OR(PROC, number, !from_tick),
+                              .proc =
+                                  OH_ARG_OR(PROC, number, world->frame ? oh_rule_default_proc(world->frame->rule) : 1),
                               .flags = (OH_ARG_OR(CRIT, number, 0) != 0 ? OH_FLAG_CRIT : 0) |
                                        (OH_ARG_OR(BONUSES, number, 1) != 0 ? 0 : OH_MESSAGE_NO_BONUSES)};
     oh_hit_target one;
@@ -82,7 +82,10 @@ OH_VERB_BODY(DAMAGE)
         one = target_of(world, call->receiver.unit);
     if (call->given & ~plain)
         return damage_with_options(world, call, targets, count, request);
-    return oh_hits_send(world, targets, count, OH_ARG(AMOUNT).number, &request, &call->hits);
+    if (targets != &one || one.point || world->long_ways || !world->frame)
+        return oh_hits_send(world, targets, count, OH_ARG(AMOUNT).number, &request, &call->hits);
+    oh_hit_send_bare(world, one.unit, OH_ARG(AMOUNT).number, &request);
+    return true;
 }
 
 OH_VERB_BODY(HEAL)
@@ -125,11 +128,8 @@ static oh_hit_message *hit_of(const oh_call *call)
 
 OH_VERB_BODY(IS_TAGGED)
 {
-    const oh_message *message = call->receiver.message;
-    uint32_t tag = OH_ARG(NAME).symbol->tag;
-    bool of_one = message->trigger == OH_ON_TAG_ADDED || message->trigger == OH_ON_TAG_REMOVED;
-    return oh_answer(call, oh_boolean_value(of_one ? oh_tag_within(world->rules, message->subject, tag)
-                                                   : oh_tags_have(world->rules, message->tags, tag)));
+    return oh_answer(call,
+                     oh_boolean_value(oh_message_has_tag(world, call->receiver.message, OH_ARG(NAME).symbol->tag)));
 }
 
 OH_VERB_BODY(IS_ATTRIBUTE)

@@ -1,6 +1,6 @@
 /* Live formulas: who follows what, and bringing them all up to date after a change. */
 #include "world/abilities.h"
-#include "world/formulas.h"
+#include "world/modifiers.h"
 
 /* A backstop for circles that run through base formulas or tags, which no check finds beforehand. */
 enum { REFRESHES_EACH = 200 };

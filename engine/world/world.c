@@ -29,9 +29,33 @@ void oh_state_free(oh_state *state, const oh_allocator *allocator)
     oh_pool_free(&state->heap, allocator);
 }
 
+static uint32_t whole(double limit)
+{
+    return (uint32_t)fmin(limit, UINT32_MAX / 2);
+}
+
+void oh_world_follow_rules(oh_world *world)
+{
+    /* Containers do not count against the limit on messages, but must not fill the memory either. */
+    enum { HITS_PER_MESSAGE = 20 };
+    const oh_rules *rules = world->rules;
+    world->most.chain_depth = whole(rules->limits.chain_depth);
+    world->most.messages = whole(rules->limits.messages);
+    world->most.hits = whole(HITS_PER_MESSAGE * rules->limits.messages);
+    world->most.units = whole(rules->limits.units);
+    world->most.instances = whole(rules->limits.instances);
+    world->tag_ids = rules->tag_ids;
+    world->attribute_ids = rules->attribute_ids;
+    world->tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double);
+}
+
 void oh_world_refresh_masks(oh_world *world)
 {
-    world->raised = oh_logs(world, OH_EVENT_RAISED) ? UINT64_MAX : world->rules->heard;
+    const uint32_t of_effects = OH_EVENT_BIT(OH_EVENT_EFFECT_APPLIED) | OH_EVENT_BIT(OH_EVENT_EFFECT_REMOVED);
+    world->long_ways = oh_logs(world, OH_EVENT_RAISED);
+    world->traced = world->long_ways ? UINT64_MAX : 0;
+    world->plain = world->long_ways || world->log.wanted & of_effects ? 0 : OH_TRAIT_PLAIN;
+    world->raised = world->traced | world->rules->heard;
     world->alert = world->state.is.watched;
     if (world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED))
         world->alert |= OH_TOPIC_ATTRIBUTES;
@@ -52,6 +76,7 @@ void oh_world_reset(oh_world *world)
     world->dirty.count = world->unchecked.count = world->switched.count = world->unbinding.count = 0;
     world->dead_instances.count = world->unfitted.count = world->dead_units.count = world->changes.count = 0;
     world->unit_grid.built = world->zone_grid.built = false;
+    oh_world_follow_rules(world);
     oh_world_refresh_masks(world);
 }
 
@@ -72,8 +97,8 @@ void oh_world_init(oh_world *world, const oh_rules *rules, const oh_world_def *d
     world->state.is.seed = def->seed;
     oh_log_subscribe(world, def->events, def->explain);
     oh_world_reset(world);
-    /* So that an empty vector has an address too. */
-    if (!oh_pool_reserve(&world->state.heap, &allocator, 1))
+    /* So that an empty vector and the slot of no unit have an address too. */
+    if (!oh_pool_reserve(&world->state.heap, &allocator, 1) || !oh_pool_reserve(&world->state.units, &allocator, 1))
         oh_out_of_memory(world);
 }
 

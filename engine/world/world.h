@@ -57,6 +57,14 @@ struct oh_world {
     struct oh_recorder *recorder; /* NULL unless the next public call is to be recorded. */
     uint64_t alert;               /* Topics that matter on every unit. */
     uint64_t raised;              /* Triggers that some rule may hear, or that the log wants. */
+    uint64_t traced; /* All triggers while the log wants to hear of each; otherwise none. */
+    uint32_t plain;  /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
+    bool long_ways;  /* The log wants everything, which is how tests compare the short ways with the long. */
+    struct {
+        uint32_t chain_depth, messages, hits, units, instances;
+    } most; /* The rules' limits, as integers. */
+    oh_id_table tag_ids, attribute_ids;
+    size_t tag_offset; /* Of a unit's tag bits. */
     oh_state state;
 
     oh_frame *frame;      /* The rule that is running, or NULL. */
@@ -103,6 +111,8 @@ struct oh_world {
 /* world.c */
 void oh_world_init(oh_world *world, const oh_rules *rules, const oh_world_def *def);
 void oh_world_free(oh_world *world);
+/* Copies what the hot paths read of the rules. */
+void oh_world_follow_rules(oh_world *world);
 /* After the rules, the whole state or the subscriptions were swapped. */
 void oh_world_refresh_masks(oh_world *world);
 /* Forgets the cause at hand and all that is derived from the state. */
@@ -166,7 +176,7 @@ OH_INLINE oh_instance_data *oh_instance_of(const oh_world *world, uint64_t id)
 OH_INLINE oh_unit_data *oh_unit_by_id(const oh_world *world, uint64_t id)
 {
     uint32_t slot = oh_id_slot(id);
-    if (OH_UNLIKELY(slot - 1 >= world->state.units.used - 1))
+    if (OH_UNLIKELY(slot >= world->state.units.used))
         return NULL;
     oh_unit_data *unit = oh_unit_at(world, slot);
     return OH_LIKELY(unit->id == id) ? unit : NULL;

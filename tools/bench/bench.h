@@ -26,7 +26,8 @@ struct workload {
 };
 
 /* Each list ends with an empty entry. */
-extern const struct workload core_workloads[], game_workloads[], baseline_workloads[], verb_workloads[], scale_workloads[];
+extern const struct workload core_workloads[], game_workloads[], baseline_workloads[], verb_workloads[],
+    scale_workloads[];
 
 /* support.c: anything that goes wrong ends the program. */
 double clock_nanoseconds(void);

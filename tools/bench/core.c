@@ -17,8 +17,8 @@ struct scene {
 
 static struct scene open_scene(double units, const oh_world_def *def)
 {
-    struct scene scene = {create_world(bench_rules("workloads.lua"), def), .count = (uint32_t)units, .hit = oh_default_hit_def(),
-                          .application = oh_default_apply_def()};
+    struct scene scene = {create_world(bench_rules("workloads.lua"), def), .count = (uint32_t)units,
+                          .hit = oh_default_hit_def(), .application = oh_default_apply_def()};
     oh_unit *source = spawn_units(scene.world, "Unit", 1);
     scene.hit.source = scene.application.source = *source;
     free(source);
@@ -176,8 +176,8 @@ static void procs(struct pass *pass, const struct workload *workload)
     proc_rounds(&scene, ROUNDS, def.events != oh_default_world_def().events);
     stop_clock(pass, ROUNDS * workload->size);
     for (uint32_t i = 0; i < scene.count; i += 2)
-        pass->checksum += sum_of(scene.world, &scene.units[i], 1, "Health") + 3 * sum_of(scene.world, &scene.units[i + 1], 1, "Health") +
-                          7 * attack_of(&scene, i + 1);
+        pass->checksum += sum_of(scene.world, &scene.units[i], 1, "Health") +
+                          3 * sum_of(scene.world, &scene.units[i + 1], 1, "Health") + 7 * attack_of(&scene, i + 1);
     close_scene(&scene);
 }
 
@@ -282,20 +282,19 @@ static void rewinds(struct pass *pass, const struct workload *workload)
     close_scene(&scene);
 }
 
-const struct workload core_workloads[] = {
-    {"hit", "ns", hits, 999500000, 1000},
-    {"hit-rule", "ns", hits, 999000000, 1000, "Vulnerable"},
-    {"buff-expire", "ns", buffs_that_expire, 2500000, 1000},
-    {"buff-remove", "ns", buffs_that_are_removed, 2500000, 1000},
-    {"dots", "us", dots, 9999980000, 10000},
-    {"idle", "us", idle, 250000, 10000},
-    {"procs", "ns", procs, 3497970000, 1000},
-    {"procs-lua", "ns", procs, 3497970000, 1000, "Lua"},
-    {"procs-logged", "ns", procs, 3497970000, 1000, "logged"},
-    {"procs-explained", "ns", procs, 3497970000, 1000, "explained"},
-    {"tags", "ns", tags, 12148, 1000},
-    {"spawn", "ns", spawns, 10000000000, 10000},
-    {"unit-bytes", "bytes", spawns, 10000000000, 10000},
-    {"rewind", "us", rewinds, 1, 10},
-    {"rewind-large", "us", rewinds, 1, 1000},
-    {0}};
+const struct workload core_workloads[] = {{"hit", "ns", hits, 999500000, 1000},
+                                          {"hit-rule", "ns", hits, 999000000, 1000, "Vulnerable"},
+                                          {"buff-expire", "ns", buffs_that_expire, 2500000, 1000},
+                                          {"buff-remove", "ns", buffs_that_are_removed, 2500000, 1000},
+                                          {"dots", "us", dots, 9999980000, 10000},
+                                          {"idle", "us", idle, 250000, 10000},
+                                          {"procs", "ns", procs, 3497970000, 1000},
+                                          {"procs-lua", "ns", procs, 3497970000, 1000, "Lua"},
+                                          {"procs-logged", "ns", procs, 3497970000, 1000, "logged"},
+                                          {"procs-explained", "ns", procs, 3497970000, 1000, "explained"},
+                                          {"tags", "ns", tags, 12148, 1000},
+                                          {"spawn", "ns", spawns, 10000000000, 10000},
+                                          {"unit-bytes", "bytes", spawns, 10000000000, 10000},
+                                          {"rewind", "us", rewinds, 1, 10},
+                                          {"rewind-large", "us", rewinds, 1, 1000},
+                                          {0}};

@@ -51,15 +51,17 @@ static void measure(const struct workload *workload, bool once, json_t *results)
     values[0] = value_of(&pass, workload->unit);
     size_t count = once;
     for (double began = clock_nanoseconds();
-         !once && count < MOST_PASSES && (count < FEWEST_PASSES || clock_nanoseconds() - began < NANOSECONDS_EACH); count++) {
+         !once && count < MOST_PASSES && (count < FEWEST_PASSES || clock_nanoseconds() - began < NANOSECONDS_EACH);
+         count++) {
         pass = run_pass(workload);
         values[count] = value_of(&pass, workload->unit);
     }
     qsort(values, count, sizeof values[0], compare);
     double median = values[count / 2];
     if (results)
-        json_object_set_new(results, workload->name,
-                            json_pack("{sf ss sI}", "value", median, "unit", workload->unit, "checksum", (json_int_t)pass.checksum));
+        json_object_set_new(
+            results, workload->name,
+            json_pack("{sf ss sI}", "value", median, "unit", workload->unit, "checksum", (json_int_t)pass.checksum));
     else
         printf("%-28s %12.*f %s\n", workload->name, median < 1 ? 3 : median < 1000, median, workload->unit);
     fflush(stdout);
@@ -81,8 +83,9 @@ int main(int count, char **arguments)
     int verbs = 0;
     int scale = 0;
     int once = 0;
-    const struct option options[] = {{"json", no_argument, &json, 1}, {"verbs", no_argument, &verbs, 1}, {"scale", no_argument, &scale, 1},
-                                     {"once", no_argument, &once, 1}, {"help", no_argument, NULL, 'h'}, {NULL, 0, NULL, 0}};
+    const struct option options[] = {{"json", no_argument, &json, 1},   {"verbs", no_argument, &verbs, 1},
+                                     {"scale", no_argument, &scale, 1}, {"once", no_argument, &once, 1},
+                                     {"help", no_argument, NULL, 'h'},  {NULL, 0, NULL, 0}};
     for (int letter; (letter = getopt_long(count, arguments, "h", options, NULL)) != -1;) {
         if (letter) {
             fputs(usage, letter == 'h' ? stdout : stderr);
@@ -93,8 +96,11 @@ int main(int count, char **arguments)
     const struct {
         const struct workload *workloads;
         bool chosen;
-    } lists[] = {{core_workloads, standard}, {game_workloads, standard}, {baseline_workloads, standard},
-                 {verb_workloads, verbs},    {scale_workloads, scale}};
+    } lists[] = {{core_workloads, standard},
+                 {game_workloads, standard},
+                 {baseline_workloads, standard},
+                 {verb_workloads, verbs},
+                 {scale_workloads, scale}};
     json_t *results = json ? json_object() : NULL;
     int measured = 0;
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {

@@ -2,6 +2,7 @@
 #include "rules/compile/compiler.h"
 
 #include "core/vector.h"
+#include "rules/shortcuts.h"
 
 enum { MOST_OPERANDS = 250 };
 
@@ -304,8 +305,7 @@ static bool compile_point(oh_compiler *c, const oh_syntax *syntax, oh_typed *out
     return compile_constant(c, (oh_value){.type = OH_TYPE_POINT, .point = point}, out);
 }
 
-/* The caller puts a place in `out`, for values that have none of their own. */
-bool oh_compile_expression(oh_compiler *c, const oh_syntax *syntax, oh_typed *out)
+static bool compile_by_kind(oh_compiler *c, const oh_syntax *syntax, oh_typed *out)
 {
     out->node.place = oh_place_of(syntax, out->node.place);
     /* A shared formula is compiled at each use, so a failure must not be retried without end. */
@@ -343,4 +343,13 @@ bool oh_compile_expression(oh_compiler *c, const oh_syntax *syntax, oh_typed *ou
         return oh_compile_error(c, OH_CODE_MISPLACED, out->node.place, "%s belongs in '%s'", oh_syntax_phrase(syntax),
                                 syntax->kind == OH_SYNTAX_STEP ? "steps" : "state");
     }
+}
+
+/* The caller puts a place in `out`, for values that have none of their own. */
+bool oh_compile_expression(oh_compiler *c, const oh_syntax *syntax, oh_typed *out)
+{
+    if (!compile_by_kind(c, syntax, out))
+        return false;
+    oh_node_find_shortcut(&out->node);
+    return true;
 }

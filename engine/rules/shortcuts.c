@@ -1,0 +1,165 @@
+#include "rules/shortcuts.h"
+
+#include "core/time.h"
+
+static bool is_field_of(const oh_node *node, oh_word_id field, oh_op root)
+{
+    return node->op == OH_OP_FIELD && node->id == field && node->args->op == root;
+}
+
+static bool asks_tag_of(const oh_node *node, oh_word_id verb, oh_op root)
+{
+    return node->op == OH_OP_CALL && node->id == verb && node->args->op == root && node->args[1].op == OH_OP_CONSTANT;
+}
+
+void oh_node_find_shortcut(oh_node *node)
+{
+    const oh_node *args = node->args;
+    if (node->op == OH_OP_MULTIPLY) {
+        const oh_node *constant = &args[args[0].op != OH_OP_CONSTANT];
+        const oh_node *other = &args[args[0].op == OH_OP_CONSTANT];
+        if (constant->op == OH_OP_CONSTANT && other->leaf.kind && other->leaf.factor == 1) {
+            node->leaf = other->leaf;
+            node->leaf.factor = constant->constant.number;
+        }
+    } else if (is_field_of(node, OH_WORD_OWN_STACKS, OH_OP_SELF)) {
+        node->leaf = (oh_leaf){OH_LEAF_STACKS, 0, 1};
+    } else if (is_field_of(node, OH_WORD_AMOUNT, OH_OP_MESSAGE)) {
+        node->leaf = (oh_leaf){OH_LEAF_AMOUNT, 0, 1};
+    } else if (node->op == OH_OP_ATTRIBUTE && args->op == OH_OP_OWNER) {
+        node->leaf = (oh_leaf){OH_LEAF_OWN_ATTRIBUTE, node->id, 1};
+    } else if (is_field_of(node, OH_WORD_CRIT, OH_OP_MESSAGE)) {
+        node->leaf = (oh_leaf){OH_LEAF_CRIT, 0, 1};
+    } else if (asks_tag_of(node, OH_WORD_HAS, OH_OP_OWNER)) {
+        node->leaf = (oh_leaf){OH_LEAF_OWN_TAG, args[1].constant.symbol->tag, 1};
+    } else if (asks_tag_of(node, OH_WORD_IS_TAGGED, OH_OP_MESSAGE)) {
+        node->leaf = (oh_leaf){OH_LEAF_MESSAGE_TAG, args[1].constant.symbol->tag, 1};
+    }
+}
+
+/* Takes one constant argument, unless the short way has no room for it. */
+static bool take_constant(oh_action *action, oh_arg slot, oh_value value)
+{
+    switch (slot) {
+    case OH_ARG_NAME:
+        action->name = value.symbol;
+        return true;
+    case OH_ARG_TAGS:
+        action->tags = value.ids;
+        return true;
+    case OH_ARG_PROC:
+        action->proc = value.number;
+        return true;
+    case OH_ARG_BONUSES:
+        action->bonuses = value.number != 0;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static oh_action action_of(const oh_rule *rule, const oh_node *node)
+{
+    static const uint8_t kinds[OH_WORD_COUNT] = {
+        [OH_WORD_DAMAGE] = OH_ACTION_DAMAGE, [OH_WORD_HEAL] = OH_ACTION_HEAL,
+        [OH_WORD_APPLY] = OH_ACTION_APPLY,   [OH_WORD_ADD] = OH_ACTION_ADD,
+        [OH_WORD_SCALE] = OH_ACTION_SCALE,   [OH_WORD_SET_HIT] = OH_ACTION_SET_AMOUNT};
+    oh_action general = {.node = node};
+    /* A hit that follows a contact, in its rule or in a later step, strikes where the contact did. */
+    bool after_contact = rule->trigger == OH_ON_CONTACT || rule->trigger == OH_ON_IMPACT || rule->trigger == OH_NONE;
+    if (node->op != OH_OP_CALL || node->args->type == OH_TYPE_GROUP || rule->trigger == OH_RECEIVE_HEAL ||
+        (node->id == OH_WORD_DAMAGE && after_contact))
+        return general;
+    oh_action action = {.node = node, .kind = kinds[node->id], .proc = oh_rule_default_proc(rule), .bonuses = true};
+    for (const oh_node *argument = node->args + 1; argument < node->args + node->count; argument++) {
+        if (argument->param->slot == OH_ARG_AMOUNT)
+            action.amount = argument;
+        else if (argument->op != OH_OP_CONSTANT || action.kind == OH_ACTION_SET_AMOUNT ||
+                 !take_constant(&action, argument->param->slot, argument->constant))
+            return general;
+    }
+    if (node->args->op == OH_OP_OWNER)
+        action.receiver = OH_ON_OWNER;
+    else if (is_field_of(node->args, OH_WORD_MESSAGE_TARGET, OH_OP_MESSAGE) && rule->trigger != OH_NONE && !rule->wakes)
+        action.receiver = OH_ON_TARGET;
+    else if (is_field_of(node->args, OH_WORD_MESSAGE_SOURCE, OH_OP_MESSAGE) && rule->trigger != OH_NONE && !rule->wakes)
+        action.receiver = OH_ON_SOURCE;
+    bool edits = action.kind >= OH_ACTION_ADD;
+    return edits && (node->args->op != OH_OP_MESSAGE || !action.amount) ? general : action;
+}
+
+bool oh_rule_find_shortcuts(oh_rule *rule, oh_arena *arena)
+{
+    oh_action *plan = rule->action_count ? OH_ARENA_NEW(arena, oh_action, rule->action_count) : NULL;
+    for (uint32_t i = 0; plan && i < rule->action_count; i++)
+        plan[i] = action_of(rule, &rule->actions[i]);
+    rule->plan = plan;
+    return plan || !rule->action_count;
+}
+
+static bool is_plain_effect(const oh_def *def)
+{
+    const oh_stacking *stacking = &def->stacking;
+    bool stacks_simply = !stacking->per && !stacking->refresh && !stacking->period && !stacking->expire &&
+                         !stacking->strength && !oh_node_varies(stacking->limit) &&
+                         (!stacking->limit || stacking->limit->constant.number >= 1);
+    bool lends = def->items.count || def->ability_count || def->cancels || def->ai.every;
+    return def->kind == OH_KIND_EFFECT && def->duration && !oh_node_varies(def->duration) &&
+           oh_flicks(def->duration->constant.number) && !oh_node_varies(def->period) && stacks_simply && !lends &&
+           !def->state.count && !def->cooldown_count && !def->step_count && !def->requirement && !def->cue &&
+           !def->reads.count && !(def->traits & (OH_TRAIT_CONDITIONS | OH_TRAIT_RANKED));
+}
+
+/* NaN unless the formula is plain arithmetic on attributes that are known. */
+static double fold(const oh_node *node, const double *cells)
+{
+    if (node->op == OH_OP_CONSTANT)
+        return node->constant.number;
+    if (node->op == OH_OP_ATTRIBUTE && node->args->op == OH_OP_OWNER)
+        return cells[node->id];
+    return node->op <= OH_OP_DIVIDE
+               ? oh_operate((oh_op)node->op, fold(&node->args[0], cells), fold(&node->args[1], cells))
+               : NAN;
+}
+
+/* Works out a kind's attributes and pools ahead, if they are the same for every unit of it. */
+static bool prefill(const oh_rules *rules, oh_unit_def *kind, double *cells)
+{
+    for (uint32_t i = 0; i < rules->pools->count; i++)
+        cells[rules->pools->ids[i]] = NAN;
+    for (uint32_t i = 0; i < kind->computed->count; i++) {
+        uint32_t index = kind->computed->ids[i];
+        const oh_attribute_def *attribute = &rules->attributes[index];
+        double base = fold(kind->bases[index], cells);
+        cells[index] = oh_clamp(base, attribute->min ? fold(attribute->min, cells) : -INFINITY,
+                                attribute->max ? fold(attribute->max, cells) : INFINITY);
+        if (!isfinite(base) || !isfinite(cells[index]) || oh_node_varies(attribute->min) ||
+            oh_node_varies(attribute->max))
+            return false;
+    }
+    for (uint32_t i = 0; i < rules->pools->count; i++) {
+        uint32_t pool = rules->pools->ids[i];
+        if (oh_node_varies(kind->bases[pool]))
+            return false;
+        cells[pool] = oh_pool_begin(&rules->attributes[pool], cells, cells[pool + 1],
+                                    kind->bases[pool] ? kind->bases[pool]->constant.number : INFINITY);
+    }
+    return true;
+}
+
+void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
+{
+    if (def->period && !oh_node_varies(def->period))
+        def->fixed_period = oh_flicks(def->period->constant.number);
+    if (is_plain_effect(def)) {
+        double limit = def->stacking.mode == OH_STACK_SINGLE ? 1 : OH_MOST_STACKS;
+        def->traits |= OH_TRAIT_PLAIN;
+        def->fixed_duration = oh_flicks(def->duration->constant.number);
+        def->most_stacks = (uint32_t)fmin(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
+    }
+    if (def->unit.prefilled) {
+        memcpy(def->unit.prefilled, def->unit.cells, (rules->cell_count + rules->tag_words) * sizeof(double));
+        if (!prefill(rules, &def->unit, def->unit.prefilled))
+            def->unit.prefilled = NULL;
+    }
+}

@@ -1,0 +1,104 @@
+/* Putting an instance's modifiers on its owner, and keeping their values current. Every buff comes through here, so
+ * the common cases are inline. */
+#ifndef OH_WORLD_MODIFIERS_H
+#define OH_WORLD_MODIFIERS_H
+
+#include "world/formulas.h"
+
+/* For one with a condition, or that reads more than its own instance. */
+void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_applied *applied);
+
+OH_INLINE void oh_modifier_evaluate(oh_world *world, oh_instance_data *instance, oh_applied *applied)
+{
+    const oh_node *value = applied->modifier->value;
+    double number = value->op == OH_OP_CONSTANT ? value->constant.number : value->leaf.factor * instance->stacks;
+    if (OH_UNLIKELY(applied->modifier->when ||
+                    (value->op != OH_OP_CONSTANT && (value->leaf.kind != OH_LEAF_STACKS || !isfinite(number)))))
+        oh_modifier_evaluate_fully(world, instance, applied);
+    else
+        applied->value = number, applied->off = false;
+}
+
+/* Like oh_attribute_refresh(). `first` is where the attribute's modifiers begin. A fixed base with nothing but adds,
+ * no bounds and nobody following it is a plain sum. */
+OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, const oh_applied *applied, uint32_t place,
+                                uint32_t attribute)
+{
+    while (place && applied[place - 1].attribute == attribute)
+        place--;
+    double add = 0;
+    bool plain = true;
+    for (; place < unit->modifiers.count && applied[place].attribute == attribute; place++) {
+        add += applied[place].value;
+        plain &= applied[place].adds;
+    }
+    double value = unit->kind->unit.plain_bases[attribute] + add;
+    if (OH_LIKELY(plain && isfinite(value) && !unit->adjustments.count &&
+                  !((unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(attribute))))
+        unit->cells[attribute] = value;
+    else
+        oh_attribute_refresh(world, unit, attribute);
+}
+
+/* The owner exists. */
+OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
+    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
+        uint32_t place = oh_modifiers_place(oh_vec_items(world, owner->modifiers), owner->modifiers.count,
+                                            modifier->attribute, instance->id + 1);
+        oh_applied *applied = OH_VEC_INSERT(world, &owner->modifiers, oh_applied, place);
+        if (OH_UNLIKELY(!applied))
+            return;
+        applied->instance = instance->id;
+        applied->modifier = modifier;
+        applied->attribute = modifier->attribute;
+        applied->circular = applied->visited = false;
+        applied->adds = modifier->adds;
+        oh_modifier_evaluate(world, instance, applied);
+        if (modifier->is_last)
+            oh_attribute_sum(world, owner, applied - place, place, modifier->attribute);
+    }
+}
+
+OH_INLINE void oh_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
+    const oh_applied *applied = oh_vec_items(world, owner->modifiers);
+    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
+        uint32_t place = oh_modifiers_place(applied, owner->modifiers.count, modifier->attribute, instance->id);
+        if (OH_UNLIKELY(place == owner->modifiers.count || applied[place].instance != instance->id))
+            return;
+        OH_VEC_ERASE(world, &owner->modifiers, oh_applied, place);
+        /* Its going may open a circle that held another back. */
+        if (OH_UNLIKELY(modifier->reads.count))
+            oh_touch(world, owner, OH_TOPIC_ATTRIBUTES);
+        if (modifier->is_last)
+            oh_attribute_sum(world, owner, applied, place, modifier->attribute);
+    }
+}
+
+OH_INLINE void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
+    oh_applied *applied = oh_vec_items(world, owner->modifiers);
+    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
+        uint32_t place = oh_modifiers_place(applied, owner->modifiers.count, modifier->attribute, instance->id);
+        if (OH_UNLIKELY(place == owner->modifiers.count || applied[place].instance != instance->id))
+            return;
+        bool changed = false;
+        for (;; modifier++, place++) {
+            double before = applied[place].value;
+            bool was_off = applied[place].off;
+            oh_modifier_evaluate(world, instance, &applied[place]);
+            changed |= applied[place].value != before || applied[place].off != was_off ||
+                       modifier->operation == OH_TERM_OVERRIDE;
+            if (modifier->is_last)
+                break;
+        }
+        if (changed)
+            oh_attribute_sum(world, owner, applied, place, modifier->attribute);
+    }
+}
+
+#endif
