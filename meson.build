@@ -32,5 +32,11 @@ subdir('tools')
 
 # Declared here, so that it lands at the top of the build folder.
 onhit_command = executable('onhit', command_sources, dependencies: command_dependencies, install: true)
+onhit_bench = executable(
+  'onhit-bench',
+  bench_sources,
+  c_args: bench_arguments,
+  dependencies: [onhit_dep, dependency('jansson'), dependency('libuv'), libm],
+)
 
 subdir('tests')

@@ -1,2 +1,3 @@
+subdir('bench')
 subdir('cli')
 subdir('sim')

@@ -57,9 +57,9 @@ struct oh_world {
     struct oh_recorder *recorder; /* NULL unless the next public call is to be recorded. */
     uint64_t alert;               /* Topics that matter on every unit. */
     uint64_t raised;              /* Triggers that some rule may hear, or that the log wants. */
-    uint64_t traced; /* All triggers while the log wants to hear of each; otherwise none. */
-    uint32_t plain;  /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
-    bool long_ways;  /* The log wants everything, which is how tests compare the short ways with the long. */
+    uint64_t traced;              /* All triggers while the log wants to hear of each; otherwise none. */
+    uint32_t plain;               /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
+    bool long_ways; /* The log wants everything, which is how tests compare the short ways with the long. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
     } most; /* The rules' limits, as integers. */

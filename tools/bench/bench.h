@@ -18,7 +18,7 @@ struct pass {
 
 struct workload {
     const char *name;
-    const char *unit; /* "ns", "us", "ms", "bytes" or "/s" */
+    const char *unit; /* "ns", "us", "ms", "bytes", "calls" or "/s" */
     void (*run)(struct pass *pass, const struct workload *workload);
     double checksum;
     double size;
@@ -28,6 +28,10 @@ struct workload {
 /* Each list ends with an empty entry. */
 extern const struct workload core_workloads[], game_workloads[], baseline_workloads[], verb_workloads[],
     scale_workloads[];
+
+/* game.c */
+void horde_frames(struct pass *pass, const struct workload *workload);
+void load_definitions(struct pass *pass, const struct workload *workload);
 
 /* support.c: anything that goes wrong ends the program. */
 double clock_nanoseconds(void);

@@ -19,7 +19,7 @@ static const char usage[] = "Usage: onhit-bench [--json] [--verbs] [--scale] [--
 static double value_of(const struct pass *pass, const char *unit)
 {
     double each = pass->nanoseconds / pass->operations;
-    if (strcmp(unit, "bytes") == 0)
+    if (strcmp(unit, "bytes") == 0 || strcmp(unit, "calls") == 0)
         return pass->value;
     if (strcmp(unit, "/s") == 0)
         return 1e9 / each;

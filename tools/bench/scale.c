@@ -1,0 +1,95 @@
+/* The corners, each at three sizes. A time for one operation should stay level as the size grows. */
+#include "bench.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The whole life of each of many stacks or instances on one unit. They begin at different instants. */
+static void pile_up(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
+    oh_unit *unit = spawn_units(world, "Unit", 1);
+    oh_definition effect = definition(world, workload->variant);
+    start_clock(pass);
+    for (int i = 0; i < workload->size; i++) {
+        oh_unit_apply(world, *unit, effect, NULL, NULL);
+        oh_world_advance(world, 1);
+    }
+    pass->checksum = sum_of(world, unit, 1, "Attack");
+    oh_world_advance(world, 20 * OH_SECOND);
+    stop_clock(pass, workload->size);
+    pass->checksum += sum_of(world, unit, 1, "Attack");
+    destroy_world(world);
+    free(unit);
+}
+
+/* Spawning, buffing, hitting and despawning each unit. */
+static void crowd(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
+    oh_definition effect = definition(world, "Stacks");
+    uint32_t count = (uint32_t)workload->size;
+    start_clock(pass);
+    oh_unit *units = spawn_units(world, "Unit", count);
+    for (uint32_t i = 0; i < count; i++) {
+        oh_unit_apply(world, units[i], effect, NULL, NULL);
+        oh_unit_damage(world, units[i], 1, NULL, NULL);
+    }
+    pass->checksum = sum_of(world, units, count, "Attack");
+    for (uint32_t i = 0; i < count; i++)
+        oh_unit_despawn(world, units[i]);
+    stop_clock(pass, count);
+    destroy_world(world);
+    free(units);
+}
+
+/* Units stand on a lattice 3 m apart, so that 20 others are within 7 m of one that is not at its edge. */
+static void radius_queries(struct pass *pass, const struct workload *workload)
+{
+    enum { QUERIES = 10000, MARGIN = 2 };
+    oh_world *world = create_world(bench_rules("workloads.lua"), NULL);
+    uint32_t count = (uint32_t)workload->size;
+    uint32_t across = (uint32_t)sqrt(count);
+    uint32_t inner = across - 2 * MARGIN;
+    oh_unit *units = spawn_units(world, "Unit", count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = i / across;
+        must(world, oh_unit_move(world, units[i], &(oh_vec3){3.0 * (i % across), 3.0 * row, 0}, NULL));
+    }
+    oh_select_def def = oh_default_select_def();
+    def.within = 7;
+    must(world, oh_unit_select(world, units[0], &def, NULL));
+    start_clock(pass);
+    for (uint32_t i = 0; i < QUERIES; i++) {
+        uint32_t place = i * 7919 % (inner * inner);
+        oh_units found = {0};
+        oh_unit_select(world, units[(place / inner + MARGIN) * across + place % inner + MARGIN], &def, &found);
+        pass->checksum += found.count;
+    }
+    stop_clock(pass, QUERIES);
+    destroy_world(world);
+    free(units);
+}
+
+#define PILES(name, effect)                                                                                            \
+    {name "-100", "ns", pile_up, 100, 100, effect}, {name "-1000", "ns", pile_up, 1000, 1000, effect},                 \
+    {                                                                                                                  \
+        name "-10000", "ns", pile_up, 10000, 10000, effect                                                             \
+    }
+
+const struct workload scale_workloads[] = {PILES("stacks", "Stacks"),
+                                           PILES("timed-stacks", "Timers"),
+                                           PILES("instances", "Instances"),
+                                           PILES("ticking-instances", "Ticking"),
+                                           {"units-1000", "ns", crowd, 1000, 1000},
+                                           {"units-10000", "ns", crowd, 10000, 10000},
+                                           {"units-100000", "ns", crowd, 100000, 100000},
+                                           {"radius-1000", "ns", radius_queries, 200000, 1000},
+                                           {"radius-10000", "ns", radius_queries, 200000, 10000},
+                                           {"radius-100000", "ns", radius_queries, 200000, 100000},
+                                           {"horde-500", "ms", horde_frames, 0, 500},
+                                           {"horde-5000", "ms", horde_frames, 0, 5000},
+                                           {"load-200", "ms", load_definitions, 200, 200},
+                                           {"load-2000", "ms", load_definitions, 2000, 2000},
+                                           {"load-20000", "ms", load_definitions, 20000, 20000},
+                                           {0}};
