@@ -35,12 +35,6 @@ int64_t find_definition(const oh_rules *rules, const char *name, oh_kind kind)
     return -1;
 }
 
-static bool is_project(const char *path)
-{
-    char settings[PATH_MAX];
-    return *path && join_path(settings, path, "onhit.lua") && access(settings, F_OK) == 0;
-}
-
 static bool is_patch(const char *path)
 {
     size_t size = strlen(path);

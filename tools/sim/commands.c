@@ -22,20 +22,28 @@ static bool can_write(const char *path)
     return (writable && !is_folder(path)) || complain(false, "'%s' cannot be written: %s", path, cause);
 }
 
-static bool same_file(const char *path, const char *other)
+/* A slip of the shell's completion must not cost a designer a sheet, a script or a shard. */
+static bool holds_nothing_else(const char *path, const char *mark)
 {
-    struct stat a;
-    struct stat b;
-    return path && other &&
-           (strcmp(path, other) == 0 || (stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-                                         a.st_dev == b.st_dev && a.st_ino == b.st_ino));
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return true;
+    char start[128] = "";
+    FILE *stream = fopen(path, "rb");
+    if (stream) {
+        start[fread(start, 1, sizeof start - 1, stream)] = '\0';
+        fclose(stream);
+    }
+    return strstr(start, mark) ||
+           complain(false, "'%s' is not an earlier report of that kind, so it is left alone; give another name", path);
 }
 
 static bool outputs_are_sound(const struct sim_options *options)
 {
-    if (same_file(options->csv, options->html))
+    if (options->csv && options->html && strcmp(options->csv, options->html) == 0)
         return complain(false, "--csv and --html name the same file");
-    return can_write(options->csv) && can_write(options->html);
+    return can_write(options->csv) && can_write(options->html) && holds_nothing_else(options->csv, CSV_HEADER) &&
+           holds_nothing_else(options->html, HTML_MARK);
 }
 
 static bool write_file(const char *path, void (*writer)(FILE *, const json_t *), const json_t *report)
@@ -131,12 +139,8 @@ int merge_command(const struct sim_options *options)
         return EXIT_USAGE;
     struct results results = {0};
     bool sound = true;
-    for (int i = 0; sound && i < common->path_count; i++) {
-        const char *path = common->paths[i];
-        sound = same_file(path, options->csv) || same_file(path, options->html)
-                    ? complain(false, "the report would overwrite the shard '%s'", path)
-                    : add_shard(&results, path);
-    }
+    for (int i = 0; sound && i < common->path_count; i++)
+        sound = add_shard(&results, common->paths[i]);
     int status = sound ? write_results(options, &results) : EXIT_FAILED;
     unsigned long long played = count_seeds(&results.played);
     unsigned long long planned = count_seeds(&results.planned);

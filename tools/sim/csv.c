@@ -91,9 +91,7 @@ static void put_alternative(FILE *stream, json_t *alternative)
 void write_csv(FILE *stream, const json_t *report)
 {
     /* Without the byte-order mark, Excel misreads names outside ASCII. */
-    fputs("\xef\xbb\xbf"
-          "alternative,table,side,name,detail,statistic,value,low,high,p\r\n",
-          stream);
+    fputs("\xef\xbb\xbf" CSV_HEADER "\r\n", stream);
     size_t i;
     json_t *alternative;
     json_array_foreach(json_object_get(report, "alternatives"), i, alternative)

@@ -173,7 +173,7 @@ static void put_comparison(FILE *stream, const json_t *report)
 void write_html(FILE *stream, const json_t *report)
 {
     const json_t *alternatives = json_object_get(report, "alternatives");
-    fputs("<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>"
+    fputs("<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>" HTML_MARK
           "<meta name='viewport' content='width=device-width,initial-scale=1'>",
           stream);
     put_between(stream, "<title>", text_at(report, "encounter"), ": balance report</title>\n");

@@ -130,6 +130,8 @@ extern const struct measure_name {
 } measure_names[MEASURE_COUNT];
 
 /* text.c, csv.c and html.c */
+#define CSV_HEADER "alternative,table,side,name,detail,statistic,value,low,high,p"
+#define HTML_MARK "<meta name='generator' content='onhit sim'>"
 void write_text(FILE *stream, const json_t *report);
 void write_csv(FILE *stream, const json_t *report);
 void write_html(FILE *stream, const json_t *report);
