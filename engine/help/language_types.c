@@ -26,6 +26,7 @@ static const char foundations[] =
     "---@type oh.AnyEvent\nevent = nil\n\n"
     "---Stands for each unit that a `where` is asked about.\n---@type oh.Unit\ncandidate = nil\n\n"
     "---Marks a state field that the caller must set.\n---@type any\nrequired = nil\n\n"
+    "---What a game can do and no verb does. Only in a scenario.\nhost = {}\n\n"
     "---A time or a distance without end.\n---@type number\nforever = math.huge\n";
 
 const char *oh_types_of_value(oh_type type)

@@ -86,6 +86,17 @@ const oh_plain_call oh_plain_calls[] = {
     {"state_hash", SCENARIOS, "Text that is equal for equal states.", "string"},
     {"explain", SCENARIOS, "How a hit, or a unit's attribute, came to its number, as text.", "string", SUBJECT},
     {"terms", SCENARIOS, "The steps of that explanation, as a list.", "oh.Term[]", SUBJECT},
+    {"host.resume", SCENARIOS, "Loads a save, given as its bytes.", NULL, {{"save", "string"}}},
+    {"host.unit", SCENARIOS, "The unit that the log gives this number.", "oh.Unit", {{"number", "integer"}}},
+    {"host.instance", SCENARIOS, "A unit's nth oldest instance of this name, or nil.", "oh.Instance",
+     {{"owner", "oh.Unit"}, {"name", "string"}, {"nth?", "integer"}}},
+    {"host.group", SCENARIOS, "A group of these units.", "oh.Units", {{"units", "oh.Unit[]"}}},
+    {"host.control", SCENARIOS, "Takes a unit from its AI, or gives it back.", NULL,
+     {{"unit", "oh.Unit"}, {"controlled", "boolean"}}},
+    {"host.move", SCENARIOS, "Puts a unit at a position and turns it to a direction, as one change.", NULL,
+     {{"unit", "oh.Unit"}, {"at?", "number[]"}, {"facing?", "number[]"}}},
+    {"host.contact", SCENARIOS, "Tells a projectile that it touched a unit.", NULL,
+     {{"projectile", "oh.Instance"}, {"target", "oh.Unit"}, {"point?", "number[]"}, {"part?", "string"}}},
     {0}};
 /* clang-format on */
 

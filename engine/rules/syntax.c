@@ -19,11 +19,11 @@ const char *oh_form_name(uint32_t form)
 
 static uint64_t value_fingerprint(oh_value value, uint64_t hash)
 {
+    if (value.type == OH_TYPE_CURVE)
+        return oh_hash_bytes(value.curve->keys, value.curve->count * sizeof(oh_curve_key), hash + value.curve->stepped);
     hash = oh_hash_mix(hash, value.type);
     if (value.type == OH_TYPE_TEXT)
         return oh_hash_text(value.text, hash);
-    if (value.type == OH_TYPE_CURVE)
-        return oh_hash_bytes(value.curve->keys, value.curve->count * sizeof(oh_curve_key), hash + value.curve->stepped);
     return value.type == OH_TYPE_NIL ? hash : oh_hash_bytes(&value.number, sizeof value.number, hash);
 }
 
@@ -34,9 +34,19 @@ static void absorb(oh_syntax *syntax, const oh_syntax *part)
         syntax->depth = part->depth + 1;
 }
 
+/* Fingerprints are saved, so they go by names, which stay when the language grows. */
+static uint64_t kind_fingerprint(const oh_syntax *syntax)
+{
+    if (syntax->kind == OH_SYNTAX_OPERATOR)
+        return oh_hash_text(oh_operators[syntax->id].name, syntax->kind);
+    if (syntax->kind == OH_SYNTAX_WORD)
+        return oh_hash_text(oh_words[syntax->id].name, syntax->kind);
+    return oh_hash_mix(syntax->kind, syntax->id);
+}
+
 void oh_syntax_seal(oh_syntax *syntax)
 {
-    syntax->fingerprint = value_fingerprint(syntax->value, oh_hash_mix(syntax->kind, syntax->id));
+    syntax->fingerprint = value_fingerprint(syntax->value, kind_fingerprint(syntax));
     if (syntax->name)
         syntax->fingerprint = oh_hash_text(syntax->name, syntax->fingerprint);
     if (syntax->base)

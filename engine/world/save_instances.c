@@ -217,12 +217,8 @@ static void code_zone(oh_codec *codec, const oh_def *def, oh_zone_part *part, oh
     code_id_set(codec, &part->touched, true);
     const oh_def *aura = def->zone.aura ? def->zone.aura->definition : NULL;
     oh_code_definition(codec, &aura);
-    if (!saved)
-        return;
-    saved->aura = aura;
-    oh_read_check(codec->in, oh_vec3_in_bounds((oh_vec3){part->radius, part->speed, part->gravity}) &&
-                                 oh_vec3_length(part->facing) < 2 &&
-                                 (def->kind == OH_KIND_PROJECTILE || part->moved == OH_FOREVER));
+    if (saved)
+        saved->aura = aura;
 }
 
 static void code_motion(oh_codec *codec, oh_motion_part *part)
@@ -237,9 +233,6 @@ static void code_motion(oh_codec *codec, oh_motion_part *part)
     oh_code_vec3(codec, &part->push_from);
     oh_code_vec3(codec, &part->push);
     oh_code_amount(codec, &part->push_height);
-    if (codec->in)
-        oh_read_check(codec->in, part->push_start < part->push_end && part->push_height <= OH_FARTHEST &&
-                                     part->moved != OH_FOREVER);
 }
 
 static void code_bytes(oh_codec *codec, oh_vec *bytes)
@@ -293,12 +286,6 @@ static void code_common(oh_codec *codec, oh_instance_data *instance, oh_saved *s
     saved->lends = oh_is_on(instance) && !oh_def_is_body(def);
     saved->changed = fingerprint != def->fingerprint;
     saved->resume_changed = resume != def->resume;
-    bool ability = def->kind == OH_KIND_ABILITY;
-    bool on = !(flags & (OH_INSTANCE_DISABLED | OH_INSTANCE_INHIBITED)) && def->kind < OH_KIND_COUNT &&
-              ability == oh_is_casting(instance);
-    oh_read_check(codec->in, instance->stacks && instance->began <= oh_now(codec->world) && on == oh_is_on(instance) &&
-                                 (ability ? instance->expires == OH_FOREVER && !(flags & OH_INSTANCE_BOUND)
-                                          : !oh_is_casting(instance)));
 }
 
 static void code_record(oh_codec *codec, oh_loading *loading, oh_instance_data *instance, oh_saved *saved)

@@ -359,5 +359,5 @@ void oh_save_read(oh_loading *loading)
         return;
     read_free_slots(loading, &state->units, &state->is.free_unit, offsetof(oh_unit_data, refs));
     read_free_slots(loading, &state->instances, &state->is.free_instance, offsetof(oh_instance_data, timer_next));
-    oh_read_check(in, in->next == in->end);
+    oh_read_check(in, in->next == in->end && oh_saved_state_is_sound(loading));
 }

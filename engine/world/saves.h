@@ -48,6 +48,9 @@ void oh_code_cell(oh_codec *codec, oh_cell *cell);
 /* save_instances.c: `loading` is NULL when writing. */
 void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit);
 
+/* save_checks.c: whether what was read hangs together. */
+bool oh_saved_state_is_sound(oh_loading *loading);
+
 /* save_files.c: the frame around a save or a recording, which is a magic, a version, a size and a checksum. */
 typedef enum oh_file_kind { OH_SAVE_FILE, OH_RECORDING_FILE } oh_file_kind;
 void oh_frame_begin(oh_text *out, oh_file_kind kind);

@@ -20,6 +20,9 @@ struct options {
     uint64_t seed;
     double seconds;
     bool explain, json, watch;
+    const char *record, *scenario;
+    oh_time from, to;
+    bool log;
 };
 
 /* Takes in the option that getopt has just read. Returns an exit status. */
@@ -35,6 +38,14 @@ int reference_command(const struct options *options);
 int import_tags_command(const struct options *options);
 /* Runs the command, and again after each save, until it is interrupted. */
 int watch_command(const struct options *options, int (*command)(const struct options *));
+
+/* replay.c */
+int replay_command(const struct options *options);
+/* Reads --from or --to, and returns the exit status. */
+int read_moment(const char *text, oh_time *moment);
+/* For --record. Each is false, having said so, if it could not. */
+bool begin_recording(oh_world *world, const char *path);
+bool keep_recording(oh_world *world, const char *path);
 
 /* project.c */
 struct project {

@@ -16,6 +16,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
                            "  onhit sim ENCOUNTER         play many fights and report; see onhit sim --help\n"
                            "  onhit merge FILE...         combine a simulation's shards into one report\n"
+                           "  onhit replay FILE           play a recording, and say where it first differs\n"
                            "  onhit new DIR               start a project\n"
                            "  onhit types                 write definitions for the editor's completion and checks\n"
                            "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
@@ -31,6 +32,9 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
                            "  --with CHANGE   change an item, a number or a file first, as sim does (run)\n"
                            "  --junit FILE    also write the results as JUnit XML (test)\n"
+                           "  --record FILE   keep a recording of an encounter (run)\n"
+                           "  --log           print the combat log; --explain works too (replay)\n"
+                           "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
                            "  --help, --version\n"
                            "\n"
                            "Examples:\n"
@@ -41,28 +45,25 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
                            "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
 
-static const struct option long_options[] = {{"project", required_argument, NULL, 'p'},
-                                             {"watch", no_argument, NULL, 'w'},
-                                             {"seed", required_argument, NULL, 's'},
-                                             {"filter", required_argument, NULL, 'f'},
-                                             {"explain", no_argument, NULL, 'x'},
-                                             {"json", no_argument, NULL, 'j'},
-                                             {"encounter", required_argument, NULL, 'e'},
-                                             {"seconds", required_argument, NULL, 't'},
-                                             {"junit", required_argument, NULL, 'u'},
-                                             {"help", no_argument, NULL, 'h'},
-                                             {"version", no_argument, NULL, 'v'},
-                                             {"with", required_argument, NULL, 'W'},
-                                             {NULL, 0, NULL, 0}};
+static const struct option long_options[] = {
+    {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
+    {"seed", required_argument, NULL, 's'},      {"filter", required_argument, NULL, 'f'},
+    {"explain", no_argument, NULL, 'x'},         {"json", no_argument, NULL, 'j'},
+    {"encounter", required_argument, NULL, 'e'}, {"seconds", required_argument, NULL, 't'},
+    {"junit", required_argument, NULL, 'u'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},         {"with", required_argument, NULL, 'W'},
+    {"record", required_argument, NULL, 'R'},    {"log", no_argument, NULL, 'L'},
+    {"scenario", required_argument, NULL, 'N'},  {"from", required_argument, NULL, '['},
+    {"to", required_argument, NULL, ']'},        {NULL, 0, NULL, 0}};
 
 static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"run", run_command, "Wpwsfxjet"},       {"test", test_command, "pwsfu"},
-                {"check", check_command, "pw"},          {"new", new_command, ""},
-                {"types", types_command, "pw"},          {"reference", reference_command, ""},
-                {"import-tags", import_tags_command, ""}};
+} commands[] = {{"run", run_command, "WpwsfxjetR"},       {"test", test_command, "pwsfu"},
+                {"check", check_command, "pw"},           {"new", new_command, ""},
+                {"types", types_command, "pw"},           {"reference", reference_command, ""},
+                {"import-tags", import_tags_command, ""}, {"replay", replay_command, "pxLN[]"}};
 
 int read_option(int letter, struct options *options)
 {
@@ -97,6 +98,15 @@ int read_option(int letter, struct options *options)
     case 'e':
         options->encounter = optarg;
         break;
+    case 'R':
+        options->record = optarg;
+        break;
+    case 'N':
+        options->scenario = optarg;
+        break;
+    case '[':
+    case ']':
+        return read_moment(optarg, letter == '[' ? &options->from : &options->to);
     case 'u':
         options->junit = optarg;
         if (is_read_by_rules(optarg))
@@ -105,6 +115,7 @@ int read_option(int letter, struct options *options)
     default:
         options->watch |= letter == 'w';
         options->explain |= letter == 'x';
+        options->log |= letter == 'L';
         options->json |= letter == 'j';
     }
     return EXIT_PASSED;
@@ -125,7 +136,7 @@ static int dispatch(const char *name, const char *given, const struct options *o
 
 static int run(int count, char **arguments)
 {
-    struct options options = {.program = arguments[0], .seed = 1, .seconds = DEFAULT_SECONDS};
+    struct options options = {.program = arguments[0], .seed = 1, .seconds = DEFAULT_SECONDS, .to = OH_FOREVER};
     char given[sizeof long_options / sizeof long_options[0]] = "";
     for (int letter; (letter = getopt_long(count, arguments, "h", long_options, NULL)) != -1;) {
         if (letter == '?')

@@ -7,6 +7,7 @@ command_sources = files(
   'main.c',
   'output.c',
   'project.c',
+  'replay.c',
   'run.c',
   'test.c',
   'watch.c',

@@ -97,6 +97,10 @@ static int play_encounter(struct output *output, oh_rules *rules)
     def.events = output->def.events;
     def.explain = options->explain;
     oh_world *world = need_memory(oh_world_create(rules, &def));
+    if (options->record && !begin_recording(world, options->record)) {
+        oh_world_destroy(world);
+        return EXIT_USAGE;
+    }
     oh_status status = oh_world_start(world, options->encounter, NULL);
     if (status == OH_OK)
         show_heading(output, &(oh_scenario_info){options->encounter, "", 0}, true);
@@ -112,6 +116,8 @@ static int play_encounter(struct output *output, oh_rules *rules)
     else if (!ended)
         complain(EXIT_FAILED, "the encounter had not ended after %g seconds; allow more with --seconds",
                  options->seconds);
+    if (options->record && status == OH_OK)
+        failed |= !keep_recording(world, options->record);
     if (options->json)
         log_json_result(options->encounter, ended && !failed);
     oh_world_destroy(world);
@@ -123,6 +129,8 @@ int run_command(const struct options *options)
     const char *file = options->path_count ? options->paths[0] : NULL;
     if (options->path_count > 1 || (!file && !options->encounter))
         return complain(EXIT_USAGE, "run takes one scenario file, or --encounter NAME; see onhit --help");
+    if (options->record && (!options->encounter || options->watch))
+        return complain(EXIT_USAGE, "--record goes with --encounter NAME, and not with --watch");
     if (file && is_folder(file))
         return complain(EXIT_USAGE, "'%s' is a folder; run takes one file, and test takes folders", file);
     if (file && access(file, F_OK) != 0)

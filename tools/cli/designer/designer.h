@@ -30,6 +30,7 @@ oh_writer stream_writer(FILE *stream);
 bool succeeded(oh_status status);
 /* Makes the folders on the way too. False, having said so, if it could not, or if the file is already there. */
 bool create_file(const char *folder, const char *name, const char *text);
+bool create_binary_file(const char *folder, const char *name, const char *bytes, size_t size);
 bool exists(const char *folder, const char *name);
 
 /* types.c: writes the editor's types, and its settings if there are none. False, having said so, if it could not. */

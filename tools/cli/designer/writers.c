@@ -32,6 +32,11 @@ bool exists(const char *folder, const char *name)
 
 bool create_file(const char *folder, const char *name, const char *text)
 {
+    return create_binary_file(folder, name, text, strlen(text));
+}
+
+bool create_binary_file(const char *folder, const char *name, const char *bytes, size_t size)
+{
     char path[PATH_MAX];
     if (!join_path(path, folder, name))
         return complain(false, "the path of '%s' is too long", folder);
@@ -40,10 +45,10 @@ bool create_file(const char *folder, const char *name, const char *text)
         *slash = '\0';
         (void)mkdir(path, 0777);
     }
-    FILE *stream = fopen(path, "wx");
+    FILE *stream = fopen(path, "wbx");
     if (!stream)
         return complain(false, "'%s' cannot be made: %s", path, strerror(errno));
-    bool written = fputs(text, stream) >= 0;
+    bool written = fwrite(bytes, 1, size, stream) == size;
     if (fclose(stream) == 0 && written)
         return true;
     complain(false, "'%s' cannot be written: %s", path, strerror(errno));

@@ -1,0 +1,120 @@
+/* A save may come from anywhere. Reading checks each value alone; this checks what the world assumes of them together.
+ * What edited rules could also bring about is no damage, and is for rebuild.c to mend. */
+#include "world/saves.h"
+#include "world/space.h"
+
+static bool is_direction(oh_vec3 vector)
+{
+    return fabs(oh_vec3_dot(vector, vector) - 1) < 1e-6;
+}
+
+/* It moves at each step of the grid, or rests. */
+static bool moved_lately(const oh_world *world, oh_time moved)
+{
+    return moved == OH_FOREVER || (moved <= oh_now(world) && oh_next_motion_step(moved) >= oh_now(world));
+}
+
+static bool all_exist(const oh_world *world, oh_vec units)
+{
+    for (uint32_t i = 0; i < units.count; i++)
+        if (!oh_exists(oh_unit_at(world, oh_id_slot(OH_VEC_ITEMS(world, units, uint64_t)[i]))))
+            return false;
+    return true;
+}
+
+static bool zone_is_sound(const oh_world *world, const oh_instance_data *zone)
+{
+    const oh_zone_part *part = oh_zone_of(world, zone);
+    return oh_vec3_in_bounds((oh_vec3){part->radius, part->speed, part->gravity}) && is_direction(part->facing) &&
+           (zone->def->kind == OH_KIND_PROJECTILE ? moved_lately(world, part->moved) : part->moved == OH_FOREVER) &&
+           all_exist(world, part->inside) && all_exist(world, part->touched);
+}
+
+static bool motion_is_sound(const oh_world *world, const oh_instance_data *motion)
+{
+    const oh_motion_part *part = OH_PART(world, motion, oh_motion_part);
+    bool push_is_sound = part->push_start <= part->moved && part->push_start < part->push_end &&
+                         part->push_end >= oh_now(world) && part->push_end != OH_FOREVER &&
+                         part->push_height <= OH_FARTHEST;
+    return (is_direction(part->walk) || oh_vec3_equal(part->walk, (oh_vec3){0})) && moved_lately(world, part->moved) &&
+           (!part->push_end || push_is_sound) && motion->expires == OH_FOREVER;
+}
+
+static bool flags_are_sound(const oh_instance_data *instance)
+{
+    uint32_t kind = instance->def->kind;
+    uint32_t flags = instance->flags;
+    if (kind >= OH_KIND_COUNT)
+        return !(flags & ~(uint32_t)(OH_INSTANCE_BOUND | OH_INSTANCE_EXPIRES_AT_ONCE)) &&
+               (kind == OH_KIND_PENDING || !(flags & OH_INSTANCE_BOUND));
+    bool ability = kind == OH_KIND_ABILITY;
+    bool on = !(flags & (OH_INSTANCE_DISABLED | OH_INSTANCE_INHIBITED)) && ability == oh_is_casting(instance);
+    return on == oh_is_on(instance) && (ability || !(flags & (OH_INSTANCE_CASTING | OH_INSTANCE_HELD))) &&
+           (kind == OH_KIND_EFFECT || !(flags & OH_INSTANCE_AURA)) &&
+           (!(flags & OH_INSTANCE_BOUND) || (!ability && kind != OH_KIND_ITEM)) &&
+           (flags & OH_INSTANCE_HAS_PERIOD || !(flags & OH_INSTANCE_TICKING) || ability);
+}
+
+static bool rare_is_sound(const oh_world *world, const oh_instance_data *instance)
+{
+    const oh_rare *rare = oh_rare_of(world, instance);
+    const oh_deadline *soonest = rare->deadlines.count ? oh_vec_items(world, rare->deadlines) : NULL;
+    for (uint32_t i = 0; i < rare->bonds.count; i++) {
+        const oh_instance_data *held = oh_instance_by_id(world, OH_VEC_ITEMS(world, rare->bonds, uint64_t)[i]);
+        uint32_t kind = held ? held->def->kind : OH_KIND_EFFECT;
+        if (held == instance || kind == OH_KIND_ITEM || kind == OH_KIND_ABILITY || kind > OH_KIND_PENDING)
+            return false;
+    }
+    return rare->lent <= instance->stacks && rare->applied <= world->state.is.instance_serial &&
+           (!soonest || (instance->def->kind == OH_KIND_EFFECT && soonest->time == instance->expires));
+}
+
+static bool instance_is_sound(const oh_world *world, const oh_instance_data *instance)
+{
+    const oh_def *def = instance->def;
+    bool stays = def->kind == OH_KIND_ABILITY || def->kind == OH_KIND_ITEM;
+    bool single = stays || def->kind == OH_KIND_MOTION;
+    return instance->stacks && instance->began <= oh_now(world) && flags_are_sound(instance) &&
+           (stays ? instance->expires == OH_FOREVER : instance->expires >= oh_now(world)) &&
+           (!single || oh_instance_first(world, oh_owner(world, instance), def) == instance) &&
+           rare_is_sound(world, instance) && (!oh_def_is_placed(def) || zone_is_sound(world, instance)) &&
+           (def->kind != OH_KIND_MOTION || motion_is_sound(world, instance));
+}
+
+static bool teams_are_sound(const oh_world *world)
+{
+    oh_vec teams = world->state.is.teams;
+    for (uint32_t i = 0; i < teams.count; i++) {
+        oh_type type = OH_VEC_ITEMS(world, teams, oh_cell)[i].type;
+        if (type != OH_TYPE_TEXT && type != OH_TYPE_NUMBER)
+            return false;
+    }
+    return true;
+}
+
+/* Timers and listeners are ordered by age, so no two instances may be of one age. */
+static bool serials_are_distinct(oh_loading *loading)
+{
+    oh_world *world = loading->codec.world;
+    uint64_t *serials = oh_take(world, &loading->arena, world->state.is.instance_count * sizeof *serials);
+    uint32_t count = 0;
+    for (const oh_saved *saved = loading->first; serials && saved; saved = saved->next)
+        if (saved->instance)
+            serials[count++] = oh_id_serial(saved->instance->id);
+    oh_sort_ids(serials, count);
+    for (uint32_t i = 1; i < count; i++)
+        if (serials[i - 1] == serials[i])
+            return false;
+    return true;
+}
+
+bool oh_saved_state_is_sound(oh_loading *loading)
+{
+    const oh_world *world = loading->codec.world;
+    oh_reason outcome = world->state.is.outcome;
+    for (const oh_saved *saved = loading->first; saved; saved = saved->next)
+        if (saved->instance ? !instance_is_sound(world, saved->instance) : !is_direction(saved->unit->facing))
+            return false;
+    return (!outcome || outcome == OH_REASON_WON || outcome == OH_REASON_LOST) && teams_are_sound(world) &&
+           serials_are_distinct(loading);
+}
