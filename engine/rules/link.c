@@ -134,8 +134,9 @@ static void link_modifiers(oh_def *def, oh_read_list *list)
             modifier + 1 == def->modifiers + def->modifier_count || modifier[1].attribute != modifier->attribute;
         if (oh_node_varies(modifier->value) || oh_node_varies(modifier->when))
             def->traits |= OH_TRAIT_LIVE;
+        /* Applying it again changes an override's rank, so even a constant one is live. */
         if (modifier->operation == OH_TERM_OVERRIDE)
-            def->traits |= OH_TRAIT_RANKED;
+            def->traits |= OH_TRAIT_RANKED | OH_TRAIT_LIVE;
     }
 }
 
