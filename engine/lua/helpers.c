@@ -34,6 +34,9 @@ static int apply_operator(lua_State *lua)
     oh_op op = (oh_op)lua_tointeger(lua, lua_upvalueindex(1));
     const oh_operator *operator_ = &oh_operators[op];
     int count = lua_gettop(lua);
+    if (op >= OH_OP_ALL && op <= OH_OP_NONE && count == 1 && lua_istable(lua, 1))
+        oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "%s takes its conditions in parentheses, as %s(a, b), not in a table",
+                    operator_->name, operator_->name);
     if (any_stand_in(lua)) {
         oh_lua_push_stand_in(lua, (oh_syntax){.kind = OH_SYNTAX_OPERATOR, .id = op}, 1);
         return 1;
@@ -125,6 +128,12 @@ static int make_syntax(lua_State *lua)
 {
     oh_syntax syntax = {.kind = (oh_syntax_kind)lua_tointeger(lua, lua_upvalueindex(1)),
                         .id = (uint32_t)lua_tointeger(lua, lua_upvalueindex(2))};
+    if (syntax.kind == OH_SYNTAX_STEP && !oh_vm_of(lua)->load)
+        oh_lua_fail(lua, OH_CODE_STAND_IN,
+                    "%s is a step, so it belongs in a definition's 'steps', not in a function; %s",
+                    oh_step_names[syntax.id],
+                    oh_vm_of(lua)->scenario ? "a scenario lets time pass with advance"
+                                            : "a rule that must wait applies an effect that has steps");
     oh_lua_push_stand_in(lua, syntax, 1);
     return 1;
 }

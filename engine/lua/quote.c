@@ -82,6 +82,9 @@ static const oh_syntax *quote_function(lua_State *lua, int index, oh_place place
     oh_syntax *syntax = lua_touserdata(lua, -1);
     if (!syntax) {
         bool in_lua = !lua_iscfunction(lua, index);
+        if (!in_lua)
+            oh_report_error(vm->load->report, OH_CODE_WRONG_TYPE, place,
+                            "a built-in function stands here without being called; add its parentheses, as commit()");
         syntax = oh_lua_load_memory(lua, sizeof *syntax);
         *syntax = (oh_syntax){.kind = OH_SYNTAX_FUNCTION,
                               .id = vm->function_count,
@@ -125,6 +128,17 @@ static void count_entries(lua_State *lua, int table, oh_syntax *syntax)
     lua_pop(lua, 1);
 }
 
+/* Lua keeps the last of two equal keys, and says nothing. */
+static void check_written_once(lua_State *lua, const oh_outline_entry *first, const oh_entry *entry)
+{
+    const oh_outline_entry *again = oh_outline_key(&(oh_outline_table){.entries = first->next}, entry->key);
+    if (again)
+        oh_report_error(oh_vm_of(lua)->load->report, OH_CODE_DUPLICATE, place_of(again, entry->place),
+                        "'%s' is written twice in this table: also on line %d; keep one, or for two rules write a "
+                        "list, as OnHit = { { ... }, { ... } }",
+                        entry->key, (int)first->line);
+}
+
 static void quote_table(lua_State *lua, int table, oh_syntax *syntax, const oh_outline_table *outline, uint32_t depth)
 {
     syntax->kind = OH_SYNTAX_TABLE;
@@ -148,6 +162,8 @@ static void quote_table(lua_State *lua, int table, oh_syntax *syntax, const oh_o
     for (entry = syntax->entries; entry < syntax->entries + syntax->entry_count; entry++) {
         written = syntax->entry_count <= 1000 ? oh_outline_key(outline, entry->key) : NULL;
         entry->place = place_of(written, syntax->place);
+        if (written)
+            check_written_once(lua, written, entry);
         lua_pushstring(lua, entry->key);
         lua_rawget(lua, table);
         entry->value = oh_lua_quote(lua, -1, entry->place, written ? written->table : NULL, depth + 1);

@@ -53,12 +53,25 @@ static bool call(oh_world *world, uint32_t function, oh_value first, oh_value se
     return oh_lua_finish_call(vm, 2, holds);
 }
 
+/* In other engines a rule returns the new amount, which here would do nothing. */
+static bool allows_returned_number(oh_world *world)
+{
+    uint32_t stage = world->frame ? world->frame->stage : OH_NONE;
+    return stage == OH_NONE || !(oh_trigger_bit(stage) & (OH_EDITING_STAGES | OH_IN(RECEIVE_HEAL))) ||
+           oh_fail(world, OH_CODE_MISPLACED,
+                   "the number that it returns changes nothing; call scale or add, or in ResolveDamage assign "
+                   "hit.amount");
+}
+
 bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds)
 {
-    bool sound = oh_vm_call(vm, arguments, holds != NULL);
+    bool sound = oh_vm_call(vm, arguments, 1);
+    bool number = sound && !holds && lua_type(vm->lua, -1) == LUA_TNUMBER;
     if (sound && holds)
         *holds = lua_toboolean(vm->lua, -1);
-    lua_settop(vm->lua, sound && holds ? -3 : -2);
+    lua_settop(vm->lua, sound ? -3 : -2);
+    if (OH_UNLIKELY(number))
+        return allows_returned_number(vm->world);
     if (OH_LIKELY(sound))
         return true;
     oh_fail(vm->world, vm->error.code, "%s", oh_text_string(&vm->error.text));
