@@ -37,6 +37,7 @@ engine_sources = files(
   'rules/compile/steps.c',
   'rules/compile/tags.c',
   'rules/compile/tweaks.c',
+  'rules/compile/texts.c',
   'world/advance.c',
   'world/ai.c',
   'world/attributes.c',

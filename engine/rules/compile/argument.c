@@ -120,7 +120,8 @@ static bool compile_value(oh_compiler *c, const oh_syntax *syntax, const oh_para
                        (got == OH_TYPE_ANY && (param->type <= OH_TYPE_UNIT || param->type == OH_TYPE_NAME ||
                                                param->type == OH_TYPE_PLACE || param->type == OH_TYPE_ITEMS));
     if (convertible && !constant)
-        return wrap(c, OH_OP_CONVERT, param, out);
+        return (param->type != OH_TYPE_NAME || oh_compile_check_names(c, out, param->names)) &&
+               wrap(c, OH_OP_CONVERT, param, out);
     return wrong_type(c, param, constant ? oh_syntax_phrase(syntax) : oh_type_phrase(got), out->place);
 }
 

@@ -67,6 +67,21 @@ static bool lacks(const oh_syntax *body, const char *key)
     return !written(body, key) && !misspelt(body, key);
 }
 
+static void check_targeting(oh_compiler *c, const oh_entry *targeting)
+{
+    static const char *const keys[][2] = {{"room", "slope"}, {"hidden", "where"}};
+    if (lacks(targeting->value, "pick"))
+        oh_compile_error(c, OH_CODE_MISSING_KEY, targeting->place,
+                         "'targeting' needs pick = \"enemy\", \"ally\" or \"ground\"");
+    bool ground = c->def->ability.targeting.pick == OH_PICK_GROUND;
+    for (size_t i = 0; c->def->ability.targeting.pick != OH_PICK_NOTHING && i < OH_COUNT(keys[ground]); i++) {
+        const oh_entry *entry = written(targeting->value, keys[ground][i]);
+        if (entry)
+            oh_compile_error(c, OH_CODE_MISPLACED, entry->place, "'%s' does nothing unless it picks %s; remove it",
+                             entry->key, ground ? "a unit" : "the ground");
+    }
+}
+
 void oh_compile_check_definition(oh_compiler *c, const oh_syntax *body)
 {
     static const char *const needs[][2] = {{"OnTick", "period"}, {"tick_on_apply", "period"}, {"resume", "period"},
@@ -84,9 +99,8 @@ void oh_compile_check_definition(oh_compiler *c, const oh_syntax *body)
     if (oh_def_is_placed(def) && lacks(body, essential))
         oh_compile_error(c, OH_CODE_MISSING_KEY, def->place, " needs a '%s'", essential);
     const oh_entry *targeting = def->kind == OH_KIND_ABILITY ? written(body, "targeting") : NULL;
-    if (targeting && targeting->value->kind == OH_SYNTAX_TABLE && lacks(targeting->value, "pick"))
-        oh_compile_error(c, OH_CODE_MISSING_KEY, targeting->place,
-                         "'targeting' needs pick = \"enemy\", \"ally\" or \"ground\"");
+    if (targeting && targeting->value->kind == OH_SYNTAX_TABLE)
+        check_targeting(c, targeting);
     for (uint32_t i = 0; i < def->rule_count; i++)
         if (!(kinds_that_hear(def->rules[i].trigger) >> def->kind & 1))
             oh_compile_error(c, OH_CODE_MISPLACED, def->rules[i].place, " never hears %s%s", def->rules[i].key,

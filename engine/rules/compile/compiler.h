@@ -63,6 +63,10 @@ bool oh_compile_argument(oh_compiler *c, const oh_syntax *syntax, const oh_param
 /* The same, kept in the rule set; NULL after a mistake. */
 const oh_node *oh_compile_kept(oh_compiler *c, const oh_syntax *syntax, const oh_param *param, oh_place place);
 
+/* texts.c: text that is only looked up, or compared, when the rule runs. */
+bool oh_compile_check_names(oh_compiler *c, const oh_node *text, uint32_t meanings);
+bool oh_compile_check_compared(oh_compiler *c, const oh_node *field, const oh_node *text);
+
 /* call.c */
 bool oh_compile_method(oh_compiler *c, const oh_syntax *syntax, oh_typed *out);
 bool oh_compile_call(oh_compiler *c, const oh_word *word, const oh_typed *receiver, const oh_syntax *call,

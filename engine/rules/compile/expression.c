@@ -126,6 +126,17 @@ static bool compile_data_field(oh_compiler *c, const oh_layout *layout, uint32_t
     return true;
 }
 
+/* False for a field that instances of the definition at hand never fill. */
+static bool self_has(const oh_compiler *c, oh_word_id id)
+{
+    uint32_t kind = 1U << c->def->kind;
+    if (id == OH_WORD_TARGET)
+        return !(kind & (OH_MEANS_EFFECT | OH_MEANS_ITEM)) || oh_syntax_entry(c->declaration->body, "ai");
+    if (id == OH_WORD_INSIDE)
+        return kind & OH_MEANS_PLACED;
+    return (id != OH_WORD_HELD && id != OH_WORD_OWN_CHARGES) || kind & OH_MEANS_ABILITY;
+}
+
 static bool compile_word_field(oh_compiler *c, const oh_word *word, oh_typed *out)
 {
     oh_typed receiver = *out;
@@ -135,6 +146,11 @@ static bool compile_word_field(oh_compiler *c, const oh_word *word, oh_typed *ou
                                 "'%s' is a verb; call it with a colon, as :%s(...)", word->name, word->name);
     if (!oh_compile_word(c, word, out->node.place))
         return false;
+    if (receiver.node.op == OH_OP_SELF && !self_has(c, id))
+        return oh_compile_error(c, OH_CODE_MISPLACED, out->node.place, " never has a self.%s; %s", word->name,
+                                id == OH_WORD_TARGET   ? "its unit is self.owner, and a hit's is hit.target"
+                                : id == OH_WORD_INSIDE ? "only a zone or a projectile does"
+                                                       : "only an ability does");
     if (id == OH_WORD_OWNER && receiver.node.op == OH_OP_SELF)
         return make(c, out, OH_OP_OWNER, OH_TYPE_UNIT, NULL, 0);
     if (!make(c, out, OH_OP_FIELD, id == OH_WORD_FIRST ? receiver.member : word->type, &receiver.node, 1))
@@ -248,6 +264,8 @@ static bool compile_operator(oh_compiler *c, const oh_syntax *syntax, oh_typed *
         sound = oh_compile_argument(c, syntax->items[i], &param, syntax->place, &args[i]) && sound;
     oh_type pair_type = OH_TYPE_ANY;
     sound = sound && (!paired || compile_pair(c, syntax, args + syntax->count - 2, &pair_type));
+    sound = sound && (op != OH_OP_SAME || (oh_compile_check_compared(c, &args[0], &args[1]) &&
+                                           oh_compile_check_compared(c, &args[1], &args[0])));
     c->context.acts = acts;
     return sound && make(c, out, op, op == OH_OP_CHOOSE ? pair_type : operator_->result, args, syntax->count);
 }
