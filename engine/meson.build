@@ -113,6 +113,7 @@ engine_sources = files(
   'lua/loader.c',
   'lua/modules.c',
   'lua/outline.c',
+  'lua/positions.c',
   'lua/quote.c',
   'lua/sandbox.c',
   'lua/scenario_calls.c',

@@ -313,30 +313,28 @@ static int describe(lua_State *lua)
     return 1;
 }
 
-static int read_coordinate(lua_State *lua)
+static int next_member(lua_State *lua)
 {
-    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
-    if (name[0] < 'x' || name[0] > 'z' || name[1])
-        return 0;
-    lua_rawgeti(lua, 1, name[0] - 'x' + 1);
-    return 1;
+    lua_Integer place = luaL_checkinteger(lua, 2);
+    lua_pushinteger(lua, place < LUA_MAXINTEGER ? place + 1 : 0);
+    return lua_geti(lua, 1, lua_tointeger(lua, -1)) == LUA_TNIL ? 1 : 2;
 }
 
-static int describe_point(lua_State *lua)
+static int walk_members(lua_State *lua)
 {
-    for (int i = 1; i <= 3; i++)
-        lua_rawgeti(lua, 1, i);
-    lua_pushfstring(lua, "{ %s, %s, %s }", OH_NUMBER(lua_tonumber(lua, -3)), OH_NUMBER(lua_tonumber(lua, -2)),
-                    OH_NUMBER(lua_tonumber(lua, -1)));
-    return 1;
+    lua_pushcfunction(lua, next_member);
+    lua_pushvalue(lua, 1);
+    lua_pushinteger(lua, 0);
+    return 3;
 }
 
 /* The table of verbs is on top of the stack. */
 static void push_metatable(lua_State *lua, const char *name, bool sized)
 {
     static const luaL_Reg methods[] = {
-        {"__len", read_size}, {"__newindex", write_member}, {"__tostring", describe}, {NULL, NULL}};
-    oh_lua_metatable(lua, name, methods + !sized);
+        {"__len", read_size},     {"__pairs", walk_members},        {"__newindex", write_member},
+        {"__tostring", describe}, {"__concat", oh_lua_concatenate}, {NULL, NULL}};
+    oh_lua_metatable(lua, name, sized ? methods : methods + 2);
     lua_pushvalue(lua, -2);
     lua_pushcclosure(lua, read_member, 1);
     lua_setfield(lua, -2, "__index");
@@ -361,7 +359,4 @@ void oh_open_bindings(lua_State *lua)
     lua_insert(lua, -2);
     lua_setmetatable(lua, -2);
     lua_pop(lua, 2);
-    oh_lua_metatable(lua, "position",
-                     (const luaL_Reg[]){{"__index", read_coordinate}, {"__tostring", describe_point}, {NULL, NULL}});
-    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_POINT_META);
 }

@@ -16,19 +16,6 @@ static double number_at(lua_State *lua, int index, const char *name)
     return lua_tonumber(lua, index);
 }
 
-static bool same(lua_State *lua)
-{
-    if (!lua_istable(lua, 1) || !lua_istable(lua, 2))
-        return lua_rawequal(lua, 1, 2);
-    bool equal = true;
-    for (int i = 1; i <= 3; i++, lua_pop(lua, 2)) {
-        lua_geti(lua, 1, i);
-        lua_geti(lua, 2, i);
-        equal &= lua_tonumber(lua, -1) == lua_tonumber(lua, -2);
-    }
-    return equal;
-}
-
 static int apply_operator(lua_State *lua)
 {
     oh_op op = (oh_op)lua_tointeger(lua, lua_upvalueindex(1));
@@ -57,7 +44,7 @@ static int apply_operator(lua_State *lua)
     else if (op == OH_OP_CHOOSE)
         lua_pushvalue(lua, lua_toboolean(lua, 1) ? 2 : 3);
     else if (op == OH_OP_SAME)
-        lua_pushboolean(lua, same(lua));
+        lua_pushboolean(lua, oh_lua_same(lua));
     else
         lua_pushboolean(lua, op == OH_OP_ALL ? holding == count : (holding > 0) == (op == OH_OP_ANY));
     return 1;

@@ -39,6 +39,17 @@ const char *oh_lua_text(lua_State *lua, int index)
     return luaL_tolstring(lua, index, NULL);
 }
 
+int oh_lua_concatenate(lua_State *lua)
+{
+    for (int i = 1; i <= 2; i++) {
+        if (lua_isnil(lua, i) || lua_isboolean(lua, i))
+            oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "attempt to concatenate a %s value", luaL_typename(lua, i));
+        oh_lua_text(lua, i);
+    }
+    lua_concat(lua, 2);
+    return 1;
+}
+
 static int to_text(lua_State *lua)
 {
     luaL_checkany(lua, 1);

@@ -348,6 +348,7 @@ bool oh_lua_read(lua_State *lua, int index, const oh_param *param, oh_value *val
     bool converts = param->type == OH_TYPE_BOOLEAN ? type == LUA_TLIGHTUSERDATA || type == LUA_TSTRING
                                                    : type == LUA_TBOOLEAN && value->number == 0 && !param->required &&
                                                          param->type != OH_TYPE_NUMBER;
+    converts |= param->type == OH_TYPE_RECORD && value->type == OH_TYPE_DATA;
     if (converts && !gone)
         return oh_convert(world, value, param->type, 0);
     return (!gone && oh_type_fits(value->type, param->type)) || wrong_type(lua, index, param);

@@ -247,6 +247,7 @@ static int open_language(lua_State *lua)
     oh_open_declarations(lua);
     oh_open_helpers(lua);
     oh_open_bindings(lua);
+    oh_open_positions(lua);
     oh_open_scenario_calls(lua);
     static const char *const libraries[] = {"math", "string", "table", "utf8"};
     for (size_t i = 0; i < OH_COUNT(libraries); i++) {

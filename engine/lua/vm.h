@@ -113,6 +113,8 @@ void oh_open_standard_library(lua_State *lua);
 void oh_lua_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 /* Pushes the value as text, with no address in it. */
 const char *oh_lua_text(lua_State *lua, int index);
+/* The __concat of the engine's values. */
+int oh_lua_concatenate(lua_State *lua);
 
 /* tables.c */
 void oh_open_tables(lua_State *lua);
@@ -191,6 +193,10 @@ const oh_symbol *oh_lua_symbol(lua_State *lua, int index);
 
 /* bindings.c */
 void oh_open_bindings(lua_State *lua);
+/* positions.c */
+void oh_open_positions(lua_State *lua);
+/* Whether the first two values are the same; tables are compared as positions. */
+bool oh_lua_same(lua_State *lua);
 /* Calls a verb with the values from `first` on as its arguments, and returns the number of its results. */
 int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int first);
 

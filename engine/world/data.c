@@ -48,6 +48,19 @@ const oh_id_list *oh_ids_keep(oh_world *world, const oh_id_list *ids)
     return ids ? oh_duplicate(world, &world->messages, ids, sizeof *ids + ids->count * sizeof ids->ids[0]) : NULL;
 }
 
+bool oh_data_as_record(oh_world *world, oh_value *data)
+{
+    const oh_layout *layout = &world->rules->hit_fields;
+    oh_record *record = oh_record_make(&world->scratch, layout->count);
+    if (!record)
+        return oh_out_of_memory(world);
+    for (uint32_t i = 0; i < layout->count; i++)
+        record->entries[i] =
+            (struct oh_record_entry){layout->fields[i].name, oh_data_read(layout, data->message->fields, i)};
+    *data = (oh_value){.type = OH_TYPE_RECORD, .record = record};
+    return true;
+}
+
 bool oh_data_write(oh_world *world, const oh_layout *layout, const char *holder, oh_value **values,
                    const oh_record *record)
 {

@@ -59,6 +59,8 @@ bool oh_convert(oh_world *world, oh_value *value, oh_type type, uint32_t meaning
             return false;
         }
         *value = (oh_value){.type = OH_TYPE_NAME, .symbol = symbol};
+    } else if (type == OH_TYPE_RECORD && value->type == OH_TYPE_DATA) {
+        return oh_data_as_record(world, value);
     } else if (!oh_type_fits(value->type, type)) {
         return oh_fail(world, OH_CODE_WRONG_TYPE, "%s was needed, but got %s", oh_type_phrase(type),
                        oh_type_phrase(value->type));

@@ -320,6 +320,8 @@ OH_INLINE oh_value oh_data_read(const oh_layout *layout, const oh_value *values,
 bool oh_field_accepts(oh_world *world, const oh_field_def *field, oh_value *value);
 /* OH_NONE, with the fault set, if there is no such field. */
 uint32_t oh_field_index(oh_world *world, const oh_layout *layout, const char *holder, const char *name);
+/* Turns a hit's data into a record, so that it can be passed on. */
+bool oh_data_as_record(oh_world *world, oh_value *data);
 /* Replaces *values with a copy that has the record's. */
 bool oh_data_write(oh_world *world, const oh_layout *layout, const char *holder, oh_value **values,
                    const oh_record *record);

@@ -117,6 +117,7 @@ static bool compile_value(oh_compiler *c, const oh_syntax *syntax, const oh_para
         got == OH_TYPE_UNIT || got == OH_TYPE_INSTANCE || got == OH_TYPE_MESSAGE || got == OH_TYPE_TEXT;
     bool convertible = (param->type == OH_TYPE_BOOLEAN && present_or_not) ||
                        (param->type == OH_TYPE_NAME && got == OH_TYPE_TEXT) ||
+                       (param->type == OH_TYPE_RECORD && got == OH_TYPE_DATA) ||
                        (got == OH_TYPE_ANY && (param->type <= OH_TYPE_UNIT || param->type == OH_TYPE_NAME ||
                                                param->type == OH_TYPE_PLACE || param->type == OH_TYPE_ITEMS));
     if (convertible && !constant)
