@@ -103,6 +103,7 @@ engine_sources = files(
   'world/watch.c',
   'world/world.c',
   'world/zones.c',
+  'lua/advice.c',
   'lua/bindings.c',
   'lua/bytecode.c',
   'lua/declarations.c',

@@ -109,7 +109,7 @@ static bool is_last_part(const char *name, size_t name_size, const char *part, s
 
 oh_suggestion oh_suggestion_for(const char *typed)
 {
-    return (oh_suggestion){.typed = typed, .distance = (uint32_t)(strlen(typed) / 3 + 1) * EDIT_COST};
+    return (oh_suggestion){.typed = typed, .distance = (uint32_t)((strlen(typed) + 4) / 4) * EDIT_COST};
 }
 
 void oh_suggestion_offer(oh_suggestion *suggestion, const char *name)

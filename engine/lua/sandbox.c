@@ -207,15 +207,17 @@ static int read_unknown_global(lua_State *lua)
     oh_suggestion suggestion = oh_suggestion_for(name);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
         oh_suggestion_offer(&suggestion, lua_tostring(lua, -2));
+    const char *advice = oh_lua_global_advice(name);
+    if (!advice)
+        advice = oh_suggestion_phrase(&suggestion);
     if (!vm->load)
         oh_lua_fail(lua, OH_CODE_UNKNOWN_NAME,
                     "there is no global '%.200s'%s\n  a value that a rule must remember goes in its definition's state",
-                    name, oh_suggestion_phrase(&suggestion));
+                    name, advice);
     /* Loading goes on, so that the file's other mistakes are found too. */
     oh_lua_charge(lua, 1000);
-    oh_report_error(
-        vm->load->report, OH_CODE_UNKNOWN_NAME, oh_lua_place(lua, NULL), "there is no global '%.200s'%s", name,
-        suggestion.best ? oh_suggestion_phrase(&suggestion) : "; declare it with local, or share it with require");
+    oh_report_error(vm->load->report, OH_CODE_UNKNOWN_NAME, oh_lua_place(lua, NULL), "there is no global '%.200s'%s",
+                    name, *advice ? advice : "; declare it with local, or share it with require");
     oh_lua_push_stand_in(lua, (oh_syntax){.kind = OH_SYNTAX_MISTAKE, .used = true}, lua_gettop(lua) + 1);
     return 1;
 }

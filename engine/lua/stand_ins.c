@@ -212,7 +212,7 @@ void oh_lua_report_unused(lua_State *lua)
         if (lua_rawgeti(lua, -1, i + 1) == LUA_TNIL)
             oh_report_error(load->report, OH_CODE_STAND_IN, syntax->place,
                             "this formula or action reaches no definition; put it in one, and in place of Lua's 'and', "
-                            "'or', 'not', 'if' and '==' write all, any, none, choose and same");
+                            "'or', 'not', 'if', '==' and table[...] write all, any, none, choose, same and a curve");
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);

@@ -125,6 +125,7 @@ int oh_vm_handle_error(lua_State *lua)
         vm->error.code = OH_CODE_SCRIPT;
         vm->error.place = (oh_place){0};
     }
+    bool of_lua = vm->error.code == OH_CODE_SCRIPT || vm->error.code == OH_CODE_SYNTAX;
     vm->error.coded = false;
     if (rest && *rest == ':') {
         char *end;
@@ -134,7 +135,7 @@ int oh_vm_handle_error(lua_State *lua)
     if (!vm->error.place.file)
         vm->error.place = oh_lua_place(lua, NULL);
     oh_text_clear(&vm->error.text);
-    oh_text_format(&vm->error.text, "%.4000s", message);
+    oh_text_format(&vm->error.text, "%.4000s%s", message, of_lua ? oh_lua_advice(message) : "");
     write_traceback(lua, &vm->error.text);
     return 0;
 }

@@ -191,12 +191,17 @@ bool oh_lua_read(lua_State *lua, int index, const oh_param *param, oh_value *val
 /* NULL if the string at `index` means nothing. */
 const oh_symbol *oh_lua_symbol(lua_State *lua, int index);
 
-/* bindings.c */
-void oh_open_bindings(lua_State *lua);
+/* advice.c: a fix to append to one of Lua's messages, or "", and one for an unknown global, or NULL. */
+const char *oh_lua_advice(const char *message);
+const char *oh_lua_global_advice(const char *name);
+
 /* positions.c */
 void oh_open_positions(lua_State *lua);
 /* Whether the first two values are the same; tables are compared as positions. */
 bool oh_lua_same(lua_State *lua);
+
+/* bindings.c */
+void oh_open_bindings(lua_State *lua);
 /* Calls a verb with the values from `first` on as its arguments, and returns the number of its results. */
 int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int first);
 

@@ -5,6 +5,50 @@ static const char *const meaning_names[OH_MEANING_COUNT] = {
     "effect",    "item", "ability", "zone", "projectile", "unit",           "encounter", "tag",
     "attribute", "pool", "bucket",  "slot", "event",      "built-in event", "hitbox"};
 
+/* What other engines call things, and the word for it here. */
+static const char *const synonyms[][2] = {{"attacker", "source"},
+                                          {"caster", "source"},
+                                          {"instigator", "source"},
+                                          {"victim", "target"},
+                                          {"target", "unit"},
+                                          {"damage", "amount"},
+                                          {"value", "amount"},
+                                          {"has", "is"},
+                                          {"has_tag", "has"},
+                                          {"has_tag", "is"},
+                                          {"is", "has"},
+                                          {"multiply", "scale"},
+                                          {"scale", "multiply"},
+                                          {"position", "at"},
+                                          {"radius", "within"},
+                                          {"range", "within"},
+                                          {"range", "targeting"},
+                                          {"max", "limit"},
+                                          {"default", "base"},
+                                          {"stacks", "stacking"},
+                                          {"max_stacks", "stacking"},
+                                          {"limit", "stacking"},
+                                          {"interval", "period"},
+                                          {"lifetime", "duration"},
+                                          {"OnEquip", "OnApply"},
+                                          {"OnUnequip", "OnRemove"},
+                                          {"OnExpire", "OnRemove"},
+                                          {"OnEnter", "OnContact"},
+                                          {"OnExit", "OnLeave"},
+                                          {"OnActivate", "steps"},
+                                          {"OnCast", "steps"}};
+
+void oh_suggestion_offer_word(oh_suggestion *suggestion, const char *word)
+{
+    oh_suggestion_offer(suggestion, word);
+    for (size_t i = 0; i < OH_COUNT(synonyms); i++) {
+        if (strcmp(synonyms[i][0], suggestion->typed) == 0 && strcmp(synonyms[i][1], word) == 0) {
+            suggestion->best = word;
+            suggestion->distance = 0;
+        }
+    }
+}
+
 static void list_meanings(uint32_t meanings, oh_text *out)
 {
     if (meanings & OH_MEANS_SIGNAL)
@@ -64,7 +108,7 @@ void oh_rules_explain_no_word(const oh_rules *rules, oh_shape shape, const oh_la
         bool inherited =
             shape == OH_SHAPE_GROUP && oh_words[i].flags & OH_WORD_ACTS && oh_words[i].shapes >> OH_SHAPE_UNIT & 1;
         if (inherited || oh_words[i].shapes >> shape & 1)
-            oh_suggestion_offer(&suggestion, oh_words[i].name);
+            oh_suggestion_offer_word(&suggestion, oh_words[i].name);
     }
     for (uint32_t i = 0; shape == OH_SHAPE_UNIT && i < rules->attribute_count; i++)
         if (rules->attributes[i].role != OH_ROLE_MAXIMUM)
@@ -101,6 +145,8 @@ void oh_rules_explain_misplaced(const oh_rules *rules, const char *name, uint64_
     }
     if (trigger == OH_RESOLVE_DAMAGE && allowed & OH_IN(MODIFY_INCOMING_DAMAGE))
         oh_text_format(out, ", or write hit:set { amount = ... } here");
+    else if (allowed == OH_IN(RESOLVE_DAMAGE) && strcmp(name, "amount") == 0 && trigger < OH_RESOLVE_DAMAGE)
+        oh_text_format(out, ", or call hit:scale or hit:add in an earlier stage");
 }
 
 void oh_layout_explain_unknown(const oh_layout *layout, const char *name, oh_text *out)
@@ -116,7 +162,7 @@ void oh_options_explain_unknown(const oh_word *word, const oh_param *table, cons
 {
     oh_suggestion suggestion = oh_suggestion_for(key);
     for (const oh_param *option = table->options; option->name; option++)
-        oh_suggestion_offer(&suggestion, option->name);
+        oh_suggestion_offer_word(&suggestion, option->name);
     bool writes = strcmp(word->name, "set") == 0;
     oh_text_format(out, "'%s' has no %s '%.200s'%s", table->slot == OH_ARG_OPTIONS ? word->name : table->name,
                    writes ? "writable field" : "option", key, oh_suggestion_phrase(&suggestion));

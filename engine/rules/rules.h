@@ -156,6 +156,8 @@ oh_symbol *oh_rules_intern(oh_rules *rules, const char *name);
 const oh_symbol *oh_rules_symbol(const oh_rules *rules, const char *name);
 /* NULL unless the name has one of the meanings. */
 const oh_symbol *oh_rules_find(const oh_rules *rules, const char *name, uint32_t meanings);
+/* As oh_suggestion_offer(), for a word of the language, which may also be known by another name. */
+void oh_suggestion_offer_word(oh_suggestion *suggestion, const char *word);
 /* Appends why oh_rules_find() found nothing, with a suggestion. */
 void oh_rules_explain_unknown(const oh_rules *rules, const char *name, uint32_t meanings, oh_text *out);
 /* Appends why a shape has no such word, with a suggestion. `fields` are its declared ones, or NULL. */

@@ -8,6 +8,16 @@ static bool wrong_type(oh_compiler *c, const oh_param *param, const char *got, o
         hint = "; compare it with above, below or same";
     else if (param->type == OH_TYPE_NUMBER && strcmp(got, oh_type_phrase(OH_TYPE_BOOLEAN)) == 0)
         hint = "; write choose(condition, 1, 0)";
+    else if (param->type == OH_TYPE_BOOLEAN && strcmp(got, "text") == 0)
+        hint = "; test a tag with self.owner:has \"Tag\" or hit:is \"Tag\"";
+    else if (param->type == OH_TYPE_BOOLEAN && strcmp(got, "a table") == 0)
+        hint = "; join conditions with all(a, b) or any(a, b)";
+    else if (param->type == OH_TYPE_NUMBER && strcmp(got, "text") == 0)
+        hint = "; write it without quotes, as 5, forever or self.owner.Name";
+    else if (param->type == OH_TYPE_NUMBER && strcmp(got, oh_type_phrase(OH_TYPE_CURVE)) == 0)
+        hint = "; call it, as name(self.level)";
+    else if (param->type == OH_TYPE_NUMBER && strcmp(got, oh_type_phrase(OH_TYPE_POINT)) == 0)
+        hint = "; for a place near a unit, write unit:offset { forward, right, up }";
     else if (param->type == OH_TYPE_CURVE)
         hint = "; write curve { [0] = 1, [10] = 0 }";
     return oh_compile_error(c, OH_CODE_WRONG_TYPE, place, "'%s' takes %s, but got %s%s", param->name,

@@ -99,27 +99,34 @@ static void compile_state(oh_compiler *c)
     c->state = NULL;
 }
 
-static void report_unknown_key(oh_compiler *c, const oh_entry *entry)
+static void explain_unknown_key(const oh_compiler *c, const char *name, oh_text *out)
 {
-    const oh_key *elsewhere = oh_key_find(oh_definition_keys, entry->key, UINT32_MAX);
-    if (elsewhere) {
-        oh_text *kinds = oh_compile_text(c);
-        for (uint32_t kind = 0; kind < OH_KIND_COUNT; kind++)
-            if (oh_key_find(oh_definition_keys, entry->key, 1U << kind))
-                oh_text_format(kinds, "%s%s", kinds->size ? ", " : "", oh_kind_name((oh_kind)kind));
-        oh_compile_error(c, OH_CODE_UNKNOWN_KEY, entry->place, " has no key '%s'; the kinds that do are: %s",
-                         entry->key, oh_text_string(kinds));
-        return;
-    }
-    oh_suggestion suggestion = oh_suggestion_for(entry->key);
+    oh_suggestion suggestion = oh_suggestion_for(name);
     for (const oh_key *key = oh_definition_keys; key->name; key++)
         if (!key->kinds || key->kinds >> c->def->kind & 1)
-            oh_suggestion_offer(&suggestion, key->name);
+            oh_suggestion_offer_word(&suggestion, key->name);
     for (uint32_t i = 0; i < c->rules->trigger_count; i++)
-        oh_suggestion_offer(&suggestion, c->rules->triggers[i].name);
-    oh_compile_error(c, OH_CODE_UNKNOWN_KEY, entry->place, " has no key '%s'%s", entry->key,
-                     suggestion.best ? oh_suggestion_phrase(&suggestion)
-                                     : "; values of your own go in 'state', and events are declared with event");
+        oh_suggestion_offer_word(&suggestion, c->rules->triggers[i].name);
+    if (oh_key_find(oh_rule_keys, name, 0)) {
+        oh_text_format(out, "; it is an option of a rule, as in OnHit = { %s = ..., action }", name);
+    } else if (oh_rules_find(c->rules, name, OH_MEANS_STAT)) {
+        oh_text_format(out, "; an attribute goes in '%s'", c->def->kind == OH_KIND_UNIT ? "attributes" : "modifiers");
+    } else if (suggestion.distance && oh_key_find(oh_definition_keys, name, UINT32_MAX)) {
+        for (uint32_t kind = 0; kind < OH_KIND_COUNT; kind++)
+            if (oh_key_find(oh_definition_keys, name, 1U << kind))
+                oh_text_format(out, "%s%s",
+                               out->size ? ", " : "; the kinds that do are: ", oh_kind_name((oh_kind)kind));
+    } else {
+        oh_text_format(out, "%s",
+                       suggestion.best ? oh_suggestion_phrase(&suggestion)
+                                       : "; values of your own go in 'state', and events are declared with event");
+    }
+}
+
+static void report_unknown_key(oh_compiler *c, const oh_entry *entry)
+{
+    explain_unknown_key(c, entry->key, oh_compile_text(c));
+    oh_compile_error(c, OH_CODE_UNKNOWN_KEY, entry->place, " has no key '%s'%s", entry->key, oh_text_string(&c->text));
 }
 
 static void compile_definition(oh_compiler *c)

@@ -306,8 +306,8 @@ static bool compile_point(oh_compiler *c, const oh_syntax *syntax, oh_typed *out
     static const oh_param coordinate = {.name = "a position", .type = OH_TYPE_NUMBER};
     if (syntax->entry_count || syntax->count < 2 || syntax->count > 3)
         return oh_compile_error(c, OH_CODE_WRONG_TYPE, out->node.place,
-                                "the only table that is a value is a position, { x, y, z }; for a list in 'state', "
-                                "write list(capacity)");
+                                "the only table that is a value is a position, three numbers without keys, as { 1, 0, "
+                                "2 }; for a list in 'state', write list(capacity)");
     oh_node args[3] = {[2] = {.op = OH_OP_CONSTANT, .type = OH_TYPE_NUMBER, .constant = oh_number_value(0)}};
     for (uint32_t i = 0; i < syntax->count; i++)
         if (!oh_compile_argument(c, syntax->items[i], &coordinate, out->node.place, &args[i]))

@@ -113,7 +113,7 @@ void oh_compile_keys(oh_compiler *c, const oh_syntax *table, const oh_key *keys,
         oh_suggestion suggestion = oh_suggestion_for(entry->key);
         oh_text *hint = oh_compile_text(c);
         for (key = keys; key->name; key++) {
-            oh_suggestion_offer(&suggestion, key->name);
+            oh_suggestion_offer_word(&suggestion, key->name);
             oh_text_format(hint, "%s%s", key == keys ? "; its keys are " : ", ", key->name);
         }
         const char *fix = suggestion.best ? oh_suggestion_phrase(&suggestion) : oh_text_string(hint);
