@@ -15,7 +15,11 @@ ability "Zap" { cooldown = 2.5, steps = { self.target:damage(1) } }
 ability "Cleanse" { steps = { self.owner:remove_tag "Status.Cursed" } }
 ability "Fire" { tags = { "Ability.Ranged" }, steps = { self.owner:change("Fires", 1) } }
 ability "Frost" { tags = { "Ability.Ranged" }, steps = { self.owner:change("Frosts", 1) } }
-ability "Meteor" { tags = { "Ability.Ranged" }, requires = self.owner:has "Status.Cursed", steps = { self.target:damage(50) } }
+ability "Meteor" {
+  tags = { "Ability.Ranged" },
+  requires = self.owner:has "Status.Cursed",
+  steps = { self.target:damage(50) },
+}
 ability "Draw" { steps = { wait_until(none(self.held)), self.owner:set("Reading", self.elapsed) } }
 ability "Place" { targeting = { pick = "ground", confirm = true }, steps = { self.owner:set("Reading", self.at.x) } }
 

@@ -185,7 +185,10 @@ scenario("casting is a live condition on a name, slot or tag, and casts is a lis
   me:give "Focus"
   expect({ me:casting(), #me.casts, me:has "Status.Marked" }, { false, 0, false })
   me:activate "Draw"
-  expect({ me:casting "Draw", me:casting "Primary", me:casting "Ability", me:casting "Slash" }, { true, true, true, false })
+  expect(
+    { me:casting "Draw", me:casting "Primary", me:casting "Ability", me:casting "Slash" },
+    { true, true, true, false }
+  )
   expect(me:has "Status.Marked", true)
   me:activate "Slash"
   expect({ #me.casts, me.casts[1].name, me.casts[2].name }, { 2, "Draw", "Slash" })
@@ -232,7 +235,10 @@ ability "Listen" {
   },
 }
 ability "Brace" {
-  steps = { wait_until(self.owner:has "Status.Marked", { timeout = 1, otherwise = self.owner:damage(1) }), self.owner:damage(10) },
+  steps = {
+    wait_until(self.owner:has "Status.Marked", { timeout = 1, otherwise = self.owner:damage(1) }),
+    self.owner:damage(10),
+  },
 }
 
 scenario("after wait_for, event is what arrived, and a step may depend on a condition", function()
@@ -339,7 +345,10 @@ scenario("a cue takes the most specific variant whose tags are all present", fun
   local melee = { tags = { "Ability.Attack.Melee" } }
   expect(me:cue("Swing", melee), "Swing")
   me:give "Sword"
-  expect({ me:cue "Swing", me:cue("Swing", { tags = { "Ability.Spell" } }), me:cue("Swing", melee) }, { "Swing", "Any", "Melee" })
+  expect(
+    { me:cue "Swing", me:cue("Swing", { tags = { "Ability.Spell" } }), me:cue("Swing", melee) },
+    { "Swing", "Any", "Melee" }
+  )
   me:add_tag "Status.Marked"
   expect(me:cue("Swing", melee), "MarkedMelee")
 end)

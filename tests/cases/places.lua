@@ -224,7 +224,9 @@ scenario("a selection in a live formula follows who comes, goes and dies", funct
 end)
 
 local fading = curve { [0] = 1, [10] = 0 }
-item "Blast" { OnApply = self.owner:enemies({ of = { 10, 0, 0 }, within = 10 }):damage(50, { falloff = { by = fading } }) }
+item "Blast" {
+  OnApply = self.owner:enemies({ of = { 10, 0, 0 }, within = 10 }):damage(50, { falloff = { by = fading } }),
+}
 
 scenario("falloff reads metres to each target's edge", function()
   local me, near, giant = at(0, 0), at(2, 0), at(7, 0, nil, "Giant")

@@ -6,7 +6,9 @@ attribute "Impacts" {}
 pool "Health" { max = 100 }
 unit "Dummy" {}
 unit "Giant" { radius = 2, hitboxes = { Head = { offset = { 0, 0, 3 }, radius = 0.5, part = true } } }
-item "Notes" { everyone = true, state = { struck = false, point = false, time = false, part = false, via = false },
+item "Notes" {
+  everyone = true,
+  state = { struck = false, point = false, time = false, part = false, via = false },
   OnDamaged = self:set { point = hit.point, part = hit.part, via = hit.via },
 }
 
@@ -255,5 +257,9 @@ scenario("impossible projectiles are load errors that name the key", function()
   checks.refused([[projectile "P" { speed = 1, affects = "enemy" }]], "affects", "enemies")
   checks.refused([[zone "Z" { speed = 1 }]], "speed", "projectile")
   checks.refused([[zone "Z" { radius = 1, linger = 1 }]], "linger", "aura")
-  checks.refused([[effect "Flash" { OnApply = self.owner:heal(1) } zone "Z" { radius = 1, aura = "Flash" }]], "aura", "duration")
+  checks.refused(
+    [[effect "Flash" { OnApply = self.owner:heal(1) } zone "Z" { radius = 1, aura = "Flash" }]],
+    "aura",
+    "duration"
+  )
 end)

@@ -48,6 +48,17 @@ function checks.listed(members)
   return list
 end
 
+---Spawns the calling file's Dummy, and gives it these items in this order.
+---@param ... string
+---@return any unit
+function checks.holding(...)
+  local unit = spawn "Dummy"
+  for _, name in ipairs { ... } do
+    unit:give(name)
+  end
+  return unit
+end
+
 ---Rounds a position to the millimetre, which hides how far short of a surface a thing stops.
 ---@param at number[]
 ---@return number[]

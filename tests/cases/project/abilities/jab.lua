@@ -1,0 +1,3 @@
+local numbers = require "lib.numbers"
+
+ability "Jab" { steps = { self.target:damage(numbers.jab) } }

@@ -1,0 +1,3 @@
+local numbers = require "lib.numbers"
+
+item "Ring" { ModifyOutgoingDamage = hit:scale(numbers.ring) }

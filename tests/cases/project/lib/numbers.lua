@@ -1,0 +1,1 @@
+return { jab = 10, ring = 2 }
