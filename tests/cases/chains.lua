@@ -93,7 +93,7 @@ item "Forking" { Ping = { repeats = true, count, self.owner:send "Ping", self.ow
 scenario("a chain 64 deep is cut, with one error that prints it", function()
   local u = with "Endless"
   u:send "Ping"
-  checks.one_error("64", "chain", "Endless", "events.lua:")
+  checks.one_error("64", "chain", "Endless", "chains.lua:")
   expect(u.Count >= 64 and u.Count <= 65, true, u.Count)
   expect(u:damage(1).dealt, 1)
 end)
