@@ -112,6 +112,7 @@ engine_sources = files(
   'lua/freeze.c',
   'lua/helpers.c',
   'lua/loader.c',
+  'lua/mentions.c',
   'lua/modules.c',
   'lua/outline.c',
   'lua/positions.c',

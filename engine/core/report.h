@@ -25,6 +25,10 @@
     X(LIMIT, "limit", "A stated limit was crossed.")                                                                   \
     X(OUT_OF_MEMORY, "out-of-memory", "The allocator refused.")                                                        \
     X(BAD_SAVE, "bad-save", "Saved state is cut, damaged or from a newer release.")                                    \
+    X(UNREAD_STACKS, "unread-stacks", "Warning: an effect stacks, but nothing reads its stacks.")                      \
+    X(NEVER_GRANTED, "never-granted", "Warning: a tag is tested, but nothing has it.")                                 \
+    X(NEVER_APPLIED, "never-applied", "Warning: nothing applies an effect.")                                           \
+    X(DOUBLE_BONUSES, "double-bonuses", "Warning: damage comes from a hit's amount, and does not say `bonuses`.")      \
     X(EXPECTATION, "expectation", "A scenario's expect() did not hold.")                                               \
     X(RELOAD, "reload", "A note on what a reload changed.")
 

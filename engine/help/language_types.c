@@ -7,7 +7,6 @@ static const char foundations[] =
     "---What a verb gives outside a function.\n---@class oh.Deed\n\n"
     "---@class oh.Wait\n\n"
     "---@class oh.Snapshot\n\n"
-    "---A zone, a projectile or a unit, as its name says.\n---@class oh.Spawn: oh.Unit, oh.Instance\n\n"
     "---What damage gives. Only a scenario can read it.\n---@class oh.FinishedHit: oh.Hit\n"
     "---@field waiting boolean Whether it is delayed or held, and has not landed yet.\n\n"
     "---@class oh.Term\n---@field kind string\n---@field state string\n---@field value number\n"
@@ -152,6 +151,24 @@ static void write_shape(oh_text *out, oh_shape shape)
             write_verb(out, word, shape, class, result_of(word));
 }
 
+/* A value that has one of several shapes. Where two have a word of the same name, inheriting would give only one. */
+static void write_blend(oh_text *out, const char *class, const char *meaning, uint32_t shapes)
+{
+    SAY("\n---%s\n---@class oh.%s", meaning, class);
+    for (oh_shape shape = OH_SHAPE_UNIT; shape < OH_SHAPE_COUNT; shape++)
+        if (shapes >> shape & 1)
+            SAY("%s oh.%s", shapes & ((1U << shape) - 1) ? "," : ":", oh_shape_titles[shape].name);
+    SAY("\n");
+    for (const oh_word *word = oh_words; word < oh_words + OH_WORD_COUNT; word++) {
+        uint32_t namesakes = 0;
+        for (const oh_word *other = oh_words; other < word && word->shapes & shapes; other++)
+            namesakes +=
+                other->shapes & shapes && strcmp(other->name, word->name) == 0 && (other->params || word->params);
+        if (namesakes == 1)
+            SAY("---@field %s any # Its use depends on what this is.\n", word->name);
+    }
+}
+
 static void write_group(oh_text *out, const char *class, const char *member, uint32_t shapes)
 {
     SAY("\n---@class oh.%s: oh.Group\n---@field [integer] %s\n---@field first %s # %s\nlocal %s = {}\n", class, member,
@@ -266,10 +283,11 @@ static void write_operator(oh_text *out, oh_op op)
 void oh_types_write_language(oh_text *out)
 {
     SAY("%s", foundations);
-    SAY("\n---@class oh.AnyEvent");
-    for (oh_shape shape = OH_SHAPE_HIT; shape < OH_SHAPE_COUNT; shape++)
-        SAY("%s oh.%s", shape == OH_SHAPE_HIT ? ":" : ",", oh_shape_titles[shape].name);
-    SAY("\n---@overload fun(name: string, fields?: table<string, any>): fun(fields: table<string, any>)\n");
+    SAY("\n---@class oh.AnyEvent\n"
+        "---@overload fun(name: string, fields?: table<string, any>): fun(fields: table<string, any>)\n");
+    write_blend(out, "AnyEvent", "Whichever event the rule hears.", (1U << OH_SHAPE_COUNT) - (1U << OH_SHAPE_HIT));
+    write_blend(out, "Spawn", "A zone, a projectile or a unit, as its name says.",
+                1U << OH_SHAPE_UNIT | 1U << OH_SHAPE_INSTANCE);
     for (oh_shape shape = OH_SHAPE_UNIT; shape < OH_SHAPE_COUNT; shape++)
         write_shape(out, shape);
     write_group(out, "Units", "oh.Unit", 1U << OH_SHAPE_UNIT);

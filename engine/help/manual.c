@@ -45,7 +45,7 @@ const oh_key_shape *oh_key_shape_of(const oh_key *key)
 #define SCENARIOS OH_CALL_IN_SCENARIOS
 #define EVENT_NAME "oh.EventName|oh.BuiltInEventName"
 /* clang-format off */
-#define SUBJECT {{"subject", "oh.FinishedHit|oh.Unit"}, {"attribute?", "oh.AttributeName|oh.PoolName"}}
+#define SUBJECT {{"subject", "oh.Hit|oh.Unit"}, {"attribute?", "oh.AttributeName|oh.PoolName"}}
 
 const oh_plain_call oh_plain_calls[] = {
     {"tags", FILES, "Declares tags, and their parents.", NULL, {{"names", "string[]"}}},

@@ -137,7 +137,9 @@ oh_status oh_write_types(oh_rule_sets sets, oh_writer writer)
     if (!oh_rule_sets_are_sound(sets) || !writer.write)
         return OH_BAD_ARGUMENT;
     struct writing w = {.sets = sets, .text.allocator = sets.items[0]->arena.allocator};
-    oh_text_format(&w.text, "---@meta _\n-- Written by `onhit types`, which replaces any edit.\n\n");
+    /* Several events may have a field of the same name. */
+    oh_text_format(&w.text, "---@meta _\n---@diagnostic disable: duplicate-doc-field\n"
+                            "-- Written by `onhit types`, which replaces any edit.\n\n");
     oh_types_write_language(&w.text);
     for (uint32_t bit = 0; bit < OH_MEANING_COUNT; bit++)
         write_alias(&w, bit);

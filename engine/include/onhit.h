@@ -254,6 +254,19 @@ typedef struct oh_rule_sets {
 OH_API oh_status oh_write_reference(oh_writer writer);
 /* Definitions for lua-language-server: the language, and the names in any of the sets. */
 OH_API oh_status oh_write_types(oh_rule_sets sets, oh_writer writer);
+/* Likely slips in the first set, as warnings. The others stand for the game: what they apply or add counts as used. */
+OH_API oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report);
+
+typedef struct oh_tooltip_def {
+    double level;
+    uint32_t stacks;
+} oh_tooltip_def;
+
+OH_API oh_tooltip_def oh_default_tooltip_def(void);
+/* A definition and what it applies or spawns, with the numbers that these stacks and this level give. OH_FAILED for an
+ * unknown name, or a description that quotes a number which is not there. */
+OH_API oh_status oh_write_tooltip(const oh_rules *rules, const char *name, const oh_tooltip_def *def, oh_writer writer,
+                                  oh_report **report);
 /* A `tags` declaration for the GameplayTagList in an Unreal .ini file. */
 OH_API oh_status oh_import_unreal_tags(const char *path, oh_writer writer, oh_report **report);
 

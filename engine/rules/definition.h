@@ -287,6 +287,7 @@ struct oh_def {
     uint64_t step_shape;  /* Equal for lists of steps that a running cast can move between. */
     uint64_t fingerprint; /* Changes with its text, but not with its place in the file. */
     const char *description;
+    bool is_extended; /* Another starts from its keys, so it may be there for that alone. */
     oh_place place;
 };
 

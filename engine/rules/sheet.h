@@ -5,6 +5,8 @@
 #include "core/text.h"
 #include "rules/value.h"
 
+enum { OH_MOST_COLUMNS = 16384 };
+
 /* Only cells that hold something are kept. Rows and columns count from 0, as they stand in the spreadsheet. */
 typedef struct oh_sheet_cell {
     const char *text; /* UTF-8, without its padding. */

@@ -5,7 +5,7 @@
 #include <iconv.h>
 #include <stdio.h>
 
-enum { MOST_CELLS = 1000000, MOST_COLUMNS = 16384, LONGEST_CELL = 65535 };
+enum { MOST_CELLS = 1000000, LONGEST_CELL = 65535 };
 
 struct pass {
     oh_sheet_cell *cells; /* NULL while they are only counted. */
@@ -148,8 +148,8 @@ static bool check_cells(oh_sheet *sheet, unsigned char *buffer)
         char *out = (char *)buffer;
         size_t in_left = strlen(in);
         size_t out_left = in_left;
-        if (cell->column >= MOST_COLUMNS)
-            sound = oh_sheet_fail(sheet, cell, "passes the limit of %d columns", MOST_COLUMNS);
+        if (cell->column >= OH_MOST_COLUMNS)
+            sound = oh_sheet_fail(sheet, cell, "passes the limit of %d columns", OH_MOST_COLUMNS);
         else if (in_left > LONGEST_CELL)
             sound = oh_sheet_fail(sheet, cell, "passes the limit of %d bytes", LONGEST_CELL);
         else if (iconv(checker, &in, &in_left, &out, &out_left) == (size_t)-1)

@@ -118,6 +118,44 @@ static bool is_failed_formula(const char *text)
     return false;
 }
 
+/* (5), 5-, $5 and a full-width 5. */
+static bool is_dressed_number(const char *text, char decimal)
+{
+    static const char *const dressings[] = {"(", ")", "$", "€", "£", "¥", "₩", "₽", " ", "\xc2\xa0", "-"};
+    char bare[LONGEST_NUMBER + 1] = "";
+    size_t size = 0;
+    bool dressed = false;
+    bool over = false;
+    while (*text && size < LONGEST_NUMBER) {
+        if (strncmp(text, "\xef\xbc", 2) == 0 && text[2] >= '\x90' && text[2] <= '\x99')
+            return size == 0;
+        const char *before = text;
+        for (size_t i = 0; i < OH_COUNT(dressings); i++)
+            skip(&text, dressings[i]);
+        dressed |= text != before;
+        over |= text != before && size;
+        if (text == before && over)
+            return false;
+        if (text == before)
+            bare[size++] = *text++;
+    }
+    return dressed && !isnan(number_in(bare, decimal));
+}
+
+/* Among numbers, such a cell is hardly meant as text. */
+static bool check_dressed_numbers(oh_sheet *sheet, char decimal)
+{
+    bool has_numbers[OH_MOST_COLUMNS] = {0};
+    const oh_sheet_cell *end = sheet->cells + sheet->count;
+    for (const oh_sheet_cell *cell = sheet->cells + sheet->body; cell < end; cell++)
+        has_numbers[cell->column] |= cell->value.type == OH_TYPE_NUMBER && cell->column != sheet->name_column;
+    for (const oh_sheet_cell *cell = sheet->cells + sheet->body; cell < end; cell++)
+        if (has_numbers[cell->column] && cell->value.type == OH_TYPE_TEXT && is_dressed_number(cell->text, decimal))
+            return oh_sheet_fail(sheet, cell, "holds %.100s in a column of numbers; format it as a plain number",
+                                 cell->text);
+    return true;
+}
+
 bool oh_sheet_read_values(oh_sheet *sheet, uint32_t first, char decimal)
 {
     if (!decimal && !find_decimal(sheet, first, &decimal))
@@ -135,5 +173,5 @@ bool oh_sheet_read_values(oh_sheet *sheet, uint32_t first, char decimal)
         else if (strcasecmp(cell->text, "true") == 0 || strcasecmp(cell->text, "false") == 0)
             cell->value = oh_boolean_value(strlen(cell->text) == strlen("true"));
     }
-    return true;
+    return check_dressed_numbers(sheet, decimal);
 }

@@ -1,8 +1,10 @@
 """Runs the onhit command, whose path is the first argument, in a folder outside the checkout."""
 
+import itertools
 import subprocess
 import sys
 import tempfile
+import threading
 import unittest
 from pathlib import Path
 
@@ -28,4 +30,13 @@ class CommandTest(unittest.TestCase):
         )
         output = result.stdout.decode(errors="replace")
         self.assertEqual(result.returncode, status, output)
+        return output
+
+    def until_watching(self, process):
+        """Gives what a command under --watch prints in one go. One that stalls is ended, which fails the test."""
+        guard = threading.Timer(120, process.kill)
+        guard.start()
+        output = "".join(itertools.takewhile(lambda line: "watching for saves" not in line, process.stdout))
+        guard.cancel()
+        self.assertIsNone(process.poll(), output)
         return output

@@ -1,4 +1,4 @@
-foreach topic : ['reference']
+foreach topic : ['editor', 'reference', 'sheets', 'tooltips', 'warnings']
   test(
     'designer-' + topic,
     find_program('python3'),

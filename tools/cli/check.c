@@ -1,32 +1,147 @@
-/* onhit check: loads the project, and each scenario file on top of it, and reports every mistake once. */
-#include "cli.h"
+/* onhit check: loads the project, and each scenario file on top of it, and reports every mistake and likely slip once.
+ */
+#include "designer/designer.h"
+#include "event_json.h"
 
-#include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct findings {
-    json_t *seen; /* A set of the messages so far. */
-    int mistakes;
+    const struct options *options;
+    json_t *seen; /* From each message so far to its project's folder. */
+    uint32_t mistakes, warnings, files;
 };
 
-static oh_rules *check(struct findings *findings, const struct project *project, const char *file)
+static void print_json(json_t *object)
+{
+    json_dumpf(need_memory(object), stdout, JSON_COMPACT);
+    putchar('\n');
+    json_decref(object);
+}
+
+/* False if the diagnostic is about no file that exists. */
+static bool find_file(char full[PATH_MAX], const struct project *project, const oh_diagnostic *diagnostic)
+{
+    char path[PATH_MAX];
+    return *diagnostic->file &&
+           ((project->found && join_path(path, project->folder, diagnostic->file) && realpath(path, full)) ||
+            realpath(diagnostic->file, full));
+}
+
+static void print_finding(struct findings *findings, const struct project *project, const oh_diagnostic *diagnostic)
+{
+    json_t *here = text_json(project->found ? project->folder : "");
+    bool is_new = !json_equal(json_object_get(findings->seen, diagnostic->text), here);
+    json_object_set_new_nocheck(findings->seen, diagnostic->text, here);
+    if (!is_new)
+        return;
+    findings->mistakes += diagnostic->severity == OH_SEVERITY_ERROR;
+    findings->warnings += diagnostic->severity == OH_SEVERITY_WARNING;
+    if (!findings->options->json) {
+        print_diagnostic(stdout, project, diagnostic);
+        return;
+    }
+    char path[PATH_MAX];
+    json_t *object = json_pack("{ss}", "type", "diagnostic");
+    json_object_update_new(object, diagnostic_json(diagnostic));
+    if (find_file(path, project, diagnostic))
+        json_object_set_new(object, "path", text_json(path));
+    print_json(object);
+}
+
+static void print_findings(void *findings, const struct project *project, const oh_report *report)
+{
+    for (uint32_t i = 0; i < oh_report_count(report); i++)
+        print_finding(findings, project, oh_report_at(report, i));
+}
+
+static bool is_among(const file_list *files, const struct project *project, const oh_diagnostic *diagnostic)
+{
+    char path[PATH_MAX];
+    char other[PATH_MAX];
+    bool exists = find_file(path, project, diagnostic);
+    for (size_t i = 0; exists && i < files->count; i++)
+        if (realpath(files->paths[i], other) && strcmp(path, other) == 0)
+            return true;
+    return false;
+}
+
+/* Only about these files, unless they are NULL. A broken file may hold what would answer a warning, so it means none.
+ */
+static void warn(struct findings *findings, const struct project *project, struct rule_sets sets,
+                 const file_list *files)
+{
+    oh_report *report = NULL;
+    if (sets.whole)
+        succeeded(oh_find_warnings(view_rule_sets(sets), &report));
+    for (uint32_t i = 0; i < oh_report_count(report); i++)
+        if (!files || is_among(files, project, oh_report_at(report, i)))
+            print_finding(findings, project, oh_report_at(report, i));
+    oh_report_destroy(report);
+}
+
+static void check_file(struct findings *findings, const struct project *project, const char *file)
 {
     oh_report *report;
-    oh_rules *rules = load_rules(project, file, &report);
-    for (uint32_t i = 0; i < oh_report_count(report); i++) {
-        const oh_diagnostic *diagnostic = oh_report_at(report, i);
-        json_t *seen = json_object_get(findings->seen, diagnostic->text);
-        char *folder = valid_utf8(project->found ? project->folder : "");
-        json_t *here = json_string(folder);
-        free(folder);
-        if (!json_equal(seen, here)) {
-            print_diagnostic(stdout, project, diagnostic);
-            findings->mistakes += diagnostic->severity == OH_SEVERITY_ERROR;
-        }
-        json_object_set_new_nocheck(findings->seen, diagnostic->text, here);
-    }
+    oh_rules_release(load_rules(project, file, &report));
+    print_findings(findings, project, report);
     oh_report_destroy(report);
-    return rules;
+}
+
+static bool check_project(struct findings *findings)
+{
+    struct project project;
+    file_list files = {0};
+    if (!need_project(findings->options, &project) || !add_test_files(&files, &project)) {
+        free_file_list(&files);
+        return false;
+    }
+    struct rule_sets sets = load_rule_sets(&project, NULL, print_findings, findings);
+    findings->files = (sets.count ? oh_rules_describe(sets.items[0]).file_count : 0) + (uint32_t)files.count;
+    for (size_t i = 0; i < files.count; i++) {
+        struct project around = find_project(&(struct options){0}, files.paths[i]);
+        if (!sets.count || !belongs_to(&project, files.paths[i]))
+            check_file(findings, around.found ? &around : &project, files.paths[i]);
+    }
+    warn(findings, &project, sets, NULL);
+    free_rule_sets(&sets);
+    free_file_list(&files);
+    return true;
+}
+
+static void ignore(void *user, const struct project *project, const oh_report *report)
+{
+    (void)user, (void)project, (void)report;
+}
+
+static bool check_paths(struct findings *findings)
+{
+    const struct options *options = findings->options;
+    file_list files = {0};
+    bool found = true;
+    for (int i = 0; i < options->path_count; i++)
+        found = add_scenario_files(&files, options->paths[i]) && found;
+    struct project last = {0};
+    /* With no file to bring the project in, it would go unchecked. */
+    if (found && !files.count) {
+        last = find_project(options, options->paths[0]);
+        found = last.found || complain(false, "there is no .lua file in '%s'", options->paths[0]);
+        if (found)
+            check_file(findings, &last, NULL);
+    }
+    for (size_t i = 0; found && i < files.count; i++) {
+        struct project around = find_project(options, files.paths[i]);
+        check_file(findings, &around, files.paths[i]);
+        if (around.found && last.found && strcmp(around.folder, last.folder) == 0)
+            continue;
+        struct rule_sets sets = load_rule_sets(&around, around.found ? NULL : files.paths[i], ignore, NULL);
+        warn(findings, &around, sets, around.found ? &files : NULL);
+        free_rule_sets(&sets);
+        last = around;
+    }
+    findings->files = (uint32_t)files.count;
+    free_file_list(&files);
+    return found;
 }
 
 static const char *plural(uint32_t count)
@@ -34,39 +149,32 @@ static const char *plural(uint32_t count)
     return count == 1 ? "" : "s";
 }
 
-int check_command(const struct options *options)
+static void print_summary(const struct findings *findings)
 {
-    file_list files = {0};
-    struct project project = {0};
-    char tests[PATH_MAX];
-    bool found = options->path_count || need_project(options, &project);
-    if (project.found && join_path(tests, project.folder, "tests") && is_folder(tests))
-        found = add_scenario_files(&files, tests);
-    for (int i = 0; i < options->path_count; i++)
-        found = add_scenario_files(&files, options->paths[i]) && found;
-    /* With no file to bring the project in, it would go unchecked. */
-    if (found && options->path_count && !files.count) {
-        project = find_project(options, options->paths[0]);
-        found = project.found || complain(false, "there is no .lua file in '%s'", options->paths[0]);
+    if (findings->options->json) {
+        print_json(json_pack("{ss sI sI}", "type", "summary", "errors", (json_int_t)findings->mistakes, "warnings",
+                             (json_int_t)findings->warnings));
+        return;
     }
-    struct findings findings = {.seen = need_memory(json_object())};
-    oh_rules *rules = found && project.found ? check(&findings, &project, NULL) : NULL;
-    oh_rules_info info = oh_rules_describe(rules);
-    oh_rules_release(rules);
-    for (size_t i = 0; found && i < files.count; i++) {
-        struct project around = find_project(options, files.paths[i]);
-        oh_rules_release(check(&findings, &around, files.paths[i]));
-    }
-    uint32_t file_count = info.file_count + (uint32_t)files.count;
-    json_decref(findings.seen);
-    free_file_list(&files);
-    if (!found)
-        return EXIT_USAGE;
-    if (findings.mistakes)
-        printf("%s%d mistake%s%s\n", ink(stdout, RED), findings.mistakes, plural((uint32_t)findings.mistakes),
+    if (findings->mistakes)
+        printf("%s%u mistake%s%s", ink(stdout, RED), findings->mistakes, plural(findings->mistakes),
                ink(stdout, PLAIN));
     else
-        printf("%sno mistakes%s in %u file%s\n", ink(stdout, GREEN), ink(stdout, PLAIN), file_count,
-               plural(file_count));
+        printf("%sno mistakes%s in %u file%s", ink(stdout, GREEN), ink(stdout, PLAIN), findings->files,
+               plural(findings->files));
+    if (findings->warnings)
+        printf(", %s%u warning%s%s", ink(stdout, YELLOW), findings->warnings, plural(findings->warnings),
+               ink(stdout, PLAIN));
+    putchar('\n');
+}
+
+int check_command(const struct options *options)
+{
+    struct findings findings = {.options = options, .seen = need_memory(json_object())};
+    bool found = options->path_count ? check_paths(&findings) : check_project(&findings);
+    json_decref(findings.seen);
+    if (!found)
+        return EXIT_USAGE;
+    print_summary(&findings);
     return findings.mistakes ? EXIT_FAILED : EXIT_PASSED;
 }

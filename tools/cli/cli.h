@@ -17,6 +17,7 @@ struct options {
     const char *project, *filter, *junit, *encounter;
     const char *changes[MOST_CHANGES];
     int change_count;
+    const char *stacks, *level;
     uint64_t seed;
     double seconds;
     bool explain, json, watch;
@@ -33,6 +34,7 @@ int run_command(const struct options *options);
 int test_command(const struct options *options);
 int check_command(const struct options *options);
 int new_command(const struct options *options);
+int describe_command(const struct options *options);
 int types_command(const struct options *options);
 int reference_command(const struct options *options);
 int import_tags_command(const struct options *options);

@@ -17,6 +17,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  onhit sim ENCOUNTER         play many fights and report; see onhit sim --help\n"
                            "  onhit merge FILE...         combine a simulation's shards into one report\n"
                            "  onhit replay FILE           play a recording, and say where it first differs\n"
+                           "  onhit describe NAME         print a tooltip; takes --stacks N and --level N\n"
                            "  onhit new DIR               start a project\n"
                            "  onhit types                 write definitions for the editor's completion and checks\n"
                            "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
@@ -28,7 +29,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  --seed N        seed the random streams (run, test; the default is 1)\n"
                            "  --filter TEXT   only scenarios with this in their name (run, test)\n"
                            "  --explain       break each hit into its terms, and show skipped rules (run)\n"
-                           "  --json          print JSON Lines (run)\n"
+                           "  --json          print JSON Lines (run, check)\n"
                            "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
                            "  --with CHANGE   change an item, a number or a file first, as sim does (run)\n"
                            "  --junit FILE    also write the results as JUnit XML (test)\n"
@@ -47,6 +48,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
 
 static const struct option long_options[] = {
     {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
+    {"stacks", required_argument, NULL, 'K'},    {"level", required_argument, NULL, 'V'},
     {"seed", required_argument, NULL, 's'},      {"filter", required_argument, NULL, 'f'},
     {"explain", no_argument, NULL, 'x'},         {"json", no_argument, NULL, 'j'},
     {"encounter", required_argument, NULL, 'e'}, {"seconds", required_argument, NULL, 't'},
@@ -60,10 +62,15 @@ static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"run", run_command, "WpwsfxjetR"},       {"test", test_command, "pwsfu"},
-                {"check", check_command, "pw"},           {"new", new_command, ""},
-                {"types", types_command, "pw"},           {"reference", reference_command, ""},
-                {"import-tags", import_tags_command, ""}, {"replay", replay_command, "pxLN[]"}};
+} commands[] = {{"run", run_command, "WpwsfxjetR"},
+                {"test", test_command, "pwsfu"},
+                {"check", check_command, "pwj"},
+                {"describe", describe_command, "pwKV"},
+                {"new", new_command, ""},
+                {"types", types_command, "pw"},
+                {"reference", reference_command, ""},
+                {"import-tags", import_tags_command, ""},
+                {"replay", replay_command, "pxLN[]"}};
 
 int read_option(int letter, struct options *options)
 {
@@ -107,6 +114,10 @@ int read_option(int letter, struct options *options)
     case '[':
     case ']':
         return read_moment(optarg, letter == '[' ? &options->from : &options->to);
+    case 'K':
+    case 'V':
+        *(letter == 'K' ? &options->stacks : &options->level) = optarg;
+        break;
     case 'u':
         options->junit = optarg;
         if (is_read_by_rules(optarg))

@@ -166,8 +166,10 @@ static void go_again(void *user)
 
 static void watch_around(struct watcher *watcher, const struct options *options, const char *path)
 {
-    struct project project = find_project(options, path);
     char folder[PATH_MAX];
+    /* Some commands take a definition's name. */
+    path = path && realpath(path, folder) ? path : NULL;
+    struct project project = find_project(options, path);
     if (project.found)
         watcher_add(watcher, project.folder);
     if (!path || (project.found && !options->project) || !realpath(path, folder))

@@ -66,6 +66,7 @@ static void resolve_extends(oh_compiler *c, oh_declaration *declarations, uint8_
         extends ? oh_compile_lookup(c, entry->value->value.text, 1U << child->form, entry->place) : NULL;
     if (name) {
         uint32_t parent = (oh_def_is_body(c->def) ? name->unit : name->definition)->index;
+        c->rules->defs[parent].is_extended = true;
         resolve_extends(c, declarations, progress, parent, depth + 1);
         const oh_syntax *merged = oh_compile_merge(c, declarations[parent].body, child->body);
         if (merged)

@@ -16,6 +16,10 @@ struct rule_sets {
     bool whole; /* No file had a mistake. */
 };
 
+/* False, having said so, if its tests/ cannot be read. */
+bool add_test_files(file_list *files, const struct project *project);
+/* False for a file of a nested project. */
+bool belongs_to(const struct project *project, const char *path);
 /* Empty if the project itself has a mistake. `file` stands alone, if there is no project. `hear` gets each report. */
 struct rule_sets load_rule_sets(const struct project *project, const char *file,
                                 void (*hear)(void *user, const struct project *project, const oh_report *report),

@@ -4,20 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool add_test_files(file_list *files, const struct project *project)
+{
+    char tests[PATH_MAX];
+    return !project->found || !join_path(tests, project->folder, "tests") || !is_folder(tests) ||
+           add_scenario_files(files, tests);
+}
+
+bool belongs_to(const struct project *project, const char *path)
+{
+    struct project around = find_project(&(struct options){0}, path);
+    return !around.found || strcmp(around.folder, project->folder) == 0;
+}
+
 struct rule_sets load_rule_sets(const struct project *project, const char *file,
                                 void (*hear)(void *user, const struct project *project, const oh_report *report),
                                 void *user)
 {
     file_list files = {0};
-    char tests[PATH_MAX];
-    struct rule_sets sets = {.whole = true};
-    if (project->found && join_path(tests, project->folder, "tests") && is_folder(tests))
-        sets.whole = add_scenario_files(&files, tests);
+    struct rule_sets sets = {.whole = add_test_files(&files, project)};
     sets.items = need_memory(calloc(files.count + 1, sizeof(oh_rules *)));
-    struct project own = find_project(&(struct options){.project = project->folder}, NULL);
     for (size_t i = 0; i <= files.count && (i == 0 || sets.count); i++) {
-        /* A nested project is not part of this one. */
-        if (i && strcmp(find_project(&(struct options){0}, files.paths[i - 1]).folder, own.folder) != 0)
+        if (i && !belongs_to(project, files.paths[i - 1]))
             continue;
         oh_report *report;
         oh_rules *rules = load_rules(project, i ? files.paths[i - 1] : file, &report);
