@@ -1,4 +1,4 @@
-foreach topic : ['editor', 'reference', 'sheets', 'tooltips', 'warnings']
+foreach topic : ['editor', 'reference', 'sheets', 'tooltips', 'tutorial', 'warnings']
   test(
     'designer-' + topic,
     find_program('python3'),
