@@ -28,7 +28,7 @@ static void write_arguments(oh_tooltip *tip, const oh_node *call, const char *be
     for (const oh_node *argument = call->args + 1; argument < call->args + call->count; argument++) {
         if (!is_positional(word, argument->param))
             continue;
-        SAY("%s", before);
+        SAY("%s", argument->param->names == OH_MEANS_BUCKET ? " in bucket " : before);
         before = ", ";
         oh_tooltip_write_figure(tip, word->name, argument);
     }

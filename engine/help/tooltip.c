@@ -140,6 +140,8 @@ oh_status oh_write_tooltip(const oh_rules *rules, const char *name, const oh_too
         oh_rules_explain_unknown(rules, name, DESCRIBED, &tip.text);
         oh_report_error(report, OH_CODE_UNKNOWN_NAME, (oh_place){0}, "%s", oh_text_string(&tip.text));
     }
+    if (report)
+        report->out_of_memory |= tip.text.failed;
     if (report && !report->error_count && !report->out_of_memory)
         report->out_of_memory = oh_text_hand_over(&tip.text, writer) != OH_OK;
     oh_text_free(&tip.text);

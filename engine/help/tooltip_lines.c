@@ -15,13 +15,31 @@ static bool is_time(const oh_key *key)
     return key->range == OH_RANGE_TIME || key->range == OH_RANGE_PERIOD || strncmp(key->meaning, "Seconds", 7) == 0;
 }
 
-/* Nil for a key that is not a list of names or a name, or that was left out. */
-static oh_value names_of(const oh_key *key, const oh_def *def)
+/* Nil if it is the default. That is the first choice, or for these two keys a value past the last. */
+static oh_value choice_of(const oh_key *key, const void *member)
+{
+    bool is_optional =
+        key->offset == offsetof(oh_def, ability.targeting.pick) || key->offset == offsetof(oh_def, zone.barrier);
+    uint32_t chosen;
+    memcpy(&chosen, member, sizeof chosen);
+    return oh_text_value(chosen || is_optional ? key->choices[chosen] : NULL);
+}
+
+/* Nil for a key that was left out, that holds a formula, or that is no concern of a player's. */
+static oh_value constant_of(const oh_key *key, const oh_def *def)
 {
     const void *member = (const char *)def + key->offset;
-    if (key->form == OH_KEY_CONSTANT && key->type == OH_TYPE_TAGS && *(const oh_id_list *const *)member)
+    if (key->form == OH_KEY_CHOICE)
+        return choice_of(key, member);
+    if (key->keys == oh_stacking_keys && def->stacking.mode == OH_STACK_SEPARATE)
+        return oh_text_value("separate");
+    if (key->form != OH_KEY_CONSTANT || member == &def->inherit)
+        return OH_NIL;
+    if (key->type == OH_TYPE_BOOLEAN && *(const bool *)member)
+        return oh_boolean_value(true);
+    if (key->type == OH_TYPE_TAGS && *(const oh_id_list *const *)member)
         return (oh_value){.type = key->type, .ids = *(const oh_id_list *const *)member};
-    if (key->form == OH_KEY_CONSTANT && key->type == OH_TYPE_NAME && *(const oh_symbol *const *)member)
+    if (key->type == OH_TYPE_NAME && *(const oh_symbol *const *)member)
         return (oh_value){.type = key->type, .symbol = *(const oh_symbol *const *)member};
     return OH_NIL;
 }
@@ -33,16 +51,16 @@ static void write_keys(oh_tooltip *tip, const oh_key *keys, const char *table)
         if (key->kinds && !(key->kinds >> def->kind & 1))
             continue;
         const oh_node *node = oh_key_node(key, def);
-        oh_value names = names_of(key, def);
+        oh_value constant = constant_of(key, def);
         if (key->keys)
             write_keys(tip, key->keys, key->name);
-        if (!node && !names.type)
+        if (!node && !constant.type)
             continue;
         SAY("  %s%s%s: ", table, *table ? " " : "", key->name);
         if (node)
             (is_time(key) ? write_seconds : oh_tooltip_write_figure)(tip, key->name, node);
         else
-            oh_tooltip_write_value(tip, names);
+            oh_tooltip_write_value(tip, constant);
         SAY("\n");
     }
 }

@@ -120,8 +120,17 @@ static void read_proto(const struct reading *reading, const oh_proto *proto, con
         read_proto(reading, &proto->children[i], path, false);
 }
 
-/* Places on Lua's stack. Tables that hold nothing but plain values are done for good, so a sheet is read once. */
+/* Places on Lua's stack. A table that leads to no function is done for good, lest each rule go through a sheet. */
 enum { READING = 1, DONE, SEEN, WAITING, VISITED };
+
+/* Whether the value on top of the stack is. */
+static bool is_in(lua_State *lua, int set)
+{
+    lua_pushvalue(lua, -1);
+    bool found = lua_rawget(lua, set) != LUA_TNIL;
+    lua_pop(lua, 1);
+    return found;
+}
 
 /* Takes the value on top of the stack. Returns whether it may hold more. */
 static bool reach(lua_State *lua, const struct reading *reading)
@@ -129,12 +138,8 @@ static bool reach(lua_State *lua, const struct reading *reading)
     bool holds_more = lua_istable(lua, -1) || (lua_isfunction(lua, -1) && !lua_iscfunction(lua, -1));
     if (lua_type(lua, -1) == LUA_TSTRING)
         tell(reading, OH_MENTION_STORED, lua_tostring(lua, -1), NULL, (oh_place){0});
-    bool is_new = holds_more;
-    for (int set = DONE; is_new && set <= SEEN; set++, lua_pop(lua, 1)) {
-        lua_pushvalue(lua, -1);
-        is_new = lua_rawget(lua, set) == LUA_TNIL;
-    }
-    if (is_new) {
+    holds_more = holds_more && !is_in(lua, DONE);
+    if (holds_more && !is_in(lua, SEEN)) {
         lua_pushvalue(lua, -1);
         lua_pushboolean(lua, true);
         lua_rawset(lua, SEEN);

@@ -108,14 +108,32 @@ static bool find_decimal(oh_sheet *sheet, uint32_t first, char *decimal)
                                       OH_NUMBER(number_in(doubtful->text, ',')));
 }
 
+static bool is_listed(const char *text, const char *const *words)
+{
+    while (*words && strcmp(text, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+/* #REF! and #NAME? have a word of their own in each language, but always this shape. */
 static bool is_failed_formula(const char *text)
 {
-    static const char *const marks[] = {"#N/A",   "#NAME?",  "#DIV/0!", "#REF!",  "#VALUE!", "#NUM!",
-                                        "#NULL!", "#ERROR!", "#SPILL!", "#CALC!", "Err:5"};
-    for (size_t i = 0; i < OH_COUNT(marks); i++)
-        if (strncmp(text, marks[i], strlen(marks[i])) == 0)
-            return true;
-    return false;
+    static const char *const others[] = {"#N/A", "#NV", "#N/D", "#N/B", "#N/V", "#Н/Д", "###", NULL};
+    bool has_shape =
+        *text == '#' && strchr("!?", text[strlen(text) - 1]) && !strpbrk(text, " abcdefghijklmnopqrstuvwxyz");
+    return has_shape || is_listed(text, others) || strncmp(text, "Err:5", 5) == 0;
+}
+
+/* A spreadsheet saves them in its user's language, and FALSCH as text would count as true. */
+static void read_boolean(oh_sheet_cell *cell)
+{
+    static const char *const truths[] = {"WAHR",   "VRAI", "VERDADERO", "VERDADEIRO", "VERO",  "WAAR",   "PRAWDA",
+                                         "PRAVDA", "SANT", "TOSI",      "IGAZ",       "DOĞRU", "ИСТИНА", NULL};
+    static const char *const falsehoods[] = {"FALSCH", "FAUX",  "FALSO",   "ONWAAR", "FAŁSZ",  "NEPRAVDA", "FALSKT",
+                                             "FALSK",  "USANN", "EPÄTOSI", "HAMIS",  "YANLIŞ", "ЛОЖЬ",     NULL};
+    bool holds = strcasecmp(cell->text, "true") == 0 || is_listed(cell->text, truths);
+    if (holds || strcasecmp(cell->text, "false") == 0 || is_listed(cell->text, falsehoods))
+        cell->value = oh_boolean_value(holds);
 }
 
 /* (5), 5-, $5 and a full-width 5. */
@@ -170,8 +188,8 @@ bool oh_sheet_read_values(oh_sheet *sheet, uint32_t first, char decimal)
             return oh_sheet_fail(sheet, cell, "holds %s, which is too large for a number", cell->text);
         if (!isnan(number))
             cell->value = oh_number_value(number);
-        else if (strcasecmp(cell->text, "true") == 0 || strcasecmp(cell->text, "false") == 0)
-            cell->value = oh_boolean_value(strlen(cell->text) == strlen("true"));
+        else
+            read_boolean(cell);
     }
     return check_dressed_numbers(sheet, decimal);
 }

@@ -6,3 +6,14 @@ foreach topic : ['editor', 'reference', 'sheets', 'tooltips', 'tutorial', 'warni
     timeout: 300,
   )
 endforeach
+
+test(
+  'designer-library',
+  executable(
+    'test-designer',
+    'library.c',
+    c_args: '-DCHECKOUT="@0@"'.format(meson.project_source_root()),
+    dependencies: [onhit_dep, dependency('check')],
+  ),
+  timeout: 300,
+)

@@ -119,7 +119,8 @@ class Types(ProjectTest):
     def test_the_language_server_passes_sound_rules_and_catches_slips_in_both_forms(self):
         self.assertEqual(self.findings(), set())
         self.write("items/sound.lua", SOUND)
-        self.write("tests/own.lua", 'unit "Own" {} scenario("s", function() expect(spawn("Own"):damage(1).dealt, 1) end)')
+        self.write("tests/own.lua",
+                   'unit "Own" {} scenario("s", function() expect(spawn("Own"):damage(1).dealt, 1) end)')
         self.onhit("types")
         self.write("items/slips.lua", "\n".join(source for source, _ in SLIPS))
         self.assertEqual(self.findings(), {("slips.lua", line, code) for line, (_, code) in enumerate(SLIPS)})

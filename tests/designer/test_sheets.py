@@ -39,6 +39,7 @@ FORMS = {
     "UTF-16, big-endian": b"\xfe\xff" + saved().encode("utf-16-be"),
     "semicolons": saved(";"),
     "semicolons with decimal commas": saved(";", decimal=","),
+    "German": saved(";", decimal=",").replace("TRUE", "WAHR").replace("FALSE", "FALSCH"),
     "quoted decimal commas": saved(decimal=","),
     "tabs with decimal commas": saved("\t", decimal=","),
     "tabs without quoting": "\n".join("\t".join(row) for row in ROWS),
@@ -55,7 +56,8 @@ FORMS = {
     "empty corner": saved().replace("Name", ""),
     "thousands": saved().replace("1200", '"1,200"'),
     "thousands with points": saved(";", decimal=",").replace("1200", "1.200"),
-    "typographic numbers": saved(";", decimal=",").replace("1200", "1\u202f200").replace("-", "\u2212").replace("%", " %"),
+    "typographic numbers": saved(";", decimal=",").replace("1200", "1\u202f200").replace("-", "\u2212"),
+    "a space before the percent sign": saved().replace("%", "\u00a0%"),
     "exponent": saved().replace("1200", "1.2E+03"),
 }
 
@@ -95,7 +97,8 @@ class Values(SheetTest):
 
     def test_codes_lists_and_lines_stay_text(self):
         self.read('N,A,B,C,D,E\r\nx,007,12345678901234567890,1.2.3,"(a=1,b=2)","one\r\ntwo"\r\n',
-                  'expect(s.x, { A = "007", B = "12345678901234567890", C = "1.2.3", D = "(a=1,b=2)", E = "one\\ntwo" })')
+                  'expect(s.x, { A = "007", B = "12345678901234567890", C = "1.2.3", '
+                  'D = "(a=1,b=2)", E = "one\\ntwo" })')
 
     def test_a_range_among_numbers_and_an_unreal_array_stay_text(self):
         self.read("N,A,B\nx,1-3,(1)\ny,2,\n", 'expect(s.x, { A = "1-3", B = "(1)" })')
@@ -136,6 +139,7 @@ class Mistakes(SheetTest):
             ("N,A\nx,1\ny,(0.25)\n", "cell B3 holds (0.25) in a column of numbers"),
             ("N;A\nx;1,5 €\ny;2\n", "cell B2 holds 1,5 € in a column of numbers"),
             ("N,A\nx,1\ny,\uff15\n", "cell B3 holds \uff15 in a column of numbers"),
+            ("N,A\nx,#WERT!\n", "cell B2 holds #WERT!, so its formula failed"),
             ("N,A\nx,1e999\n", "cell B2 holds 1e999, which is too large"),
             ('N,A\nx,"open\ny,2\n', "s.csv:2: error: cell B2 has a quote that is misplaced or never closed"),
             ("N,A\nx,Größe\n".encode("cp1252"), "cell B2 is not UTF-8"),

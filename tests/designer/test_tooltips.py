@@ -28,6 +28,7 @@ ability "Volley" {
 }
 effect "Zap" { OnApply = self.owner:damage(math.floor(7.3 ^ self.level % 50) + bonus(self.level / 2)) }
 item "Typo" { description = "Every {peroid} s.", period = 2 }
+zone "Dome" { radius = 2 * self.level, barrier = "in", attached = true, affects = "allies", aura = "Buff" }
 """
 
 
@@ -67,11 +68,16 @@ Volley (ability, level 3)
         amount = next(event["amount"] for event in events if event["type"] == "hit")
         self.assertIn(f"damage {amount:g} to owner", self.onhit("describe", "Zap", "--level", "3"))
 
+    def test_switches_and_choices_show_unless_they_are_the_default(self):
+        self.assertIn("Dome (zone)\n  radius: 2\n  attached: true\n  affects: allies\n  aura: Buff\n  barrier: in\n\n"
+                      "Buff (effect)\n", self.onhit("describe", "Dome"))
+
     def test_a_unit_is_shown_at_its_level(self):
         self.assertIn("attributes: Power 12\n", self.onhit("describe", "Dummy", "--level", "4"))
 
     def test_stacks_stop_at_the_limit(self):
-        self.assertIn("Buff (effect, 3 stacks, its limit)\n  133% damage", self.onhit("describe", "Buff", "--stacks", "9"))
+        self.assertIn("Buff (effect, 3 stacks, its limit)\n  133% damage",
+                      self.onhit("describe", "Buff", "--stacks", "9"))
 
     def test_stacks_pass_to_a_buff_only_from_what_has_no_use_for_them(self):
         self.assertIn("\nBuff (effect, 2 stacks, level 2)\n", self.onhit("describe", "Perk", "--stacks", "2"))
