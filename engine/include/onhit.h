@@ -292,8 +292,9 @@ typedef struct oh_surface {
  * of units. The callbacks must not call the world. */
 typedef struct oh_space {
     void *user;
-    /* Writes up to `capacity` units that may touch the sphere, and returns how many there are. The world then tests
-     * them against the positions that it was given. */
+    /* Writes up to `capacity` units that may touch the sphere, and returns how many there are; if that is more,
+     * it is asked once again with room for all. The world ignores repeats, and tests the units against the positions
+     * that it was given. */
     uint32_t (*overlap)(void *user, oh_vec3 centre, double radius, oh_unit *units, uint32_t capacity);
     /* The first wall or ground on the way, if any. It stops rays, blasts, projectiles and pushes. */
     bool (*trace)(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface);

@@ -79,9 +79,9 @@ static uint32_t find(oh_world *world, const oh_grid *grid, const oh_grid_query *
     return 0;
 }
 
-static uint32_t ask_host(oh_world *world, oh_sphere sphere)
+/* Gives how many the host has, which may be more than `room`. */
+static uint32_t overlap(oh_world *world, oh_sphere sphere, uint32_t room)
 {
-    uint32_t room = world->state.is.unit_count;
     if (!OH_ARRAY_RESERVE(&world->allocator, world->host_found, room) ||
         !OH_ARRAY_RESERVE(&world->allocator, world->found, room)) {
         oh_out_of_memory(world);
@@ -91,7 +91,22 @@ static uint32_t ask_host(oh_world *world, oh_sphere sphere)
     uint32_t answered =
         world->space.overlap(world->space.user, sphere.centre, sphere.radius, world->host_found.items, room);
     world->status = status;
+    return answered;
+}
+
+static uint32_t ask_host(oh_world *world, oh_sphere sphere)
+{
+    enum { MOST_ANSWERS = 1 << 24 };
+    uint32_t room = world->state.is.unit_count;
+    uint32_t answered = overlap(world, sphere, room);
+    /* A game may name a unit once for each of its colliders. */
+    if (answered > room && answered <= MOST_ANSWERS) {
+        room = answered;
+        answered = overlap(world, sphere, room);
+    }
     answered = answered < room ? answered : room;
+    if (!answered)
+        return 0;
     oh_sort_ids(&world->host_found.items->id, answered);
     uint32_t count = 0;
     for (uint32_t i = 0; i < answered; i++) {

@@ -60,11 +60,16 @@ static uint32_t listen_to_overlap(void *user, oh_vec3 centre, double radius, oh_
 {
     oh_listening_space *listener = user;
     uint32_t count = listener->host.overlap(listener->host.user, centre, radius, units, capacity);
-    count = count < capacity ? count : capacity;
+    if (count > capacity)
+        return count; /* The world asks again. */
+    /* Without its repeats, the answer fits a replay's first question. */
+    oh_sort_ids(&units->id, count);
     uint32_t start = begin_answer(listener, question(OH_HOST_OVERLAP, centre, (oh_vec3){radius}), count);
     for (uint32_t i = 0; i < count; i++)
         oh_datum_write(listener->world, &listener->answers, &oh_unit_datum,
-                       oh_unit_by_id(listener->world, units[i].id) ? &units[i] : &(oh_unit){0});
+                       oh_unit_by_id(listener->world, units[i].id) && (!i || units[i].id != units[i - 1].id)
+                           ? &units[i]
+                           : &(oh_unit){0});
     oh_write_length_before(&listener->answers, start);
     return count;
 }
