@@ -117,7 +117,7 @@ static OH_NOINLINE void complete_entry(oh_world *world, const oh_hit_message *hi
     event->term_count = explanation.term_count;
 }
 
-static OH_NOINLINE void hold(oh_world *world, oh_hit_message *hit, oh_event *entry)
+static OH_NOINLINE void hold(oh_world *world, oh_hit_message *hit)
 {
     oh_hit_details *details = hit->details;
     oh_instance_data *holder = oh_instance_of(world, details->after.instance);
@@ -130,14 +130,6 @@ static OH_NOINLINE void hold(oh_world *world, oh_hit_message *hit, oh_event *ent
             oh_bond_tie(world, holder, pending);
         else
             oh_pending_release(world, pending);
-    }
-    if (!entry && oh_logs(world, OH_EVENT_HELD))
-        entry = begin_entry(world, hit, OH_EVENT_HELD);
-    if (entry) {
-        entry->type = OH_EVENT_HELD;
-        entry->name = holder->def->name;
-        entry->amount = hit->message.amount;
-        entry->duration = details->hold;
     }
 }
 
@@ -221,17 +213,22 @@ OH_INLINE void react(oh_world *world, oh_hit_message *hit)
 
 static OH_NOINLINE void wait_turn(oh_world *world, oh_hit_message *hit, int32_t entry)
 {
+    const oh_hit_details *details = hit->details;
+    bool held = details->turn == OH_TURN_HOLD;
+    if (held)
+        hold(world, hit);
     oh_event *event = entry < 0 ? NULL : &world->log.events.items[entry];
-    if (hit->details->turn == OH_TURN_HOLD) {
-        hold(world, hit, event);
-        return;
-    }
+    if (!event && oh_logs(world, OH_EVENT_HELD))
+        event = begin_entry(world, hit, OH_EVENT_HELD);
     if (event) {
         event->type = OH_EVENT_HELD;
-        event->name = hit->details->after.rule->def->name;
+        event->name = details->after.rule->def->name;
         event->amount = hit->message.amount;
+        event->duration = held ? details->hold : 0;
+        if (!oh_logs(world, OH_EVENT_HELD))
+            oh_log_withdraw(world, event);
     }
-    if (oh_queue_admits(world))
+    if (!held && oh_queue_admits(world))
         oh_queue_push(world, &hit->message);
 }
 

@@ -195,10 +195,37 @@ void oh_log_subscribe(oh_world *world, uint32_t events, bool explain)
     oh_world_refresh_masks(world);
 }
 
+void oh_log_withdraw(oh_world *world, oh_event *event)
+{
+    event->type = OH_EVENT_TYPE_COUNT;
+    world->log.has_withdrawn = true;
+}
+
+/* What a withdrawn entry caused goes to its own cause. */
+static void close_gaps(oh_world *world)
+{
+    oh_log *log = &world->log;
+    int32_t *moved_to = oh_arena_take(&log->arena, log->events.count * sizeof *moved_to);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < log->events.count; i++) {
+        oh_event event = log->events.items[i];
+        event.cause = moved_to && event.cause >= 0 ? moved_to[event.cause] : -1;
+        bool withdrawn = event.type == OH_EVENT_TYPE_COUNT;
+        if (moved_to)
+            moved_to[i] = withdrawn ? event.cause : (int32_t)kept;
+        if (!withdrawn)
+            log->events.items[kept++] = event;
+    }
+    log->events.count = kept;
+    log->has_withdrawn = false;
+}
+
 oh_events oh_log_take(oh_world *world)
 {
     oh_log *log = &world->log;
     forget_taken(log);
+    if (log->has_withdrawn)
+        close_gaps(world);
     log->taken = true;
     return (oh_events){log->events.items, log->events.count, log->dropped};
 }

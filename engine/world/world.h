@@ -35,6 +35,7 @@ typedef struct oh_log {
     uint32_t wanted; /* OH_EVENT_BIT()s, without the errors, so that 0 means that nobody is reading. */
     bool explains, taken;
     bool names_rules; /* Some of the events point into the rules in force. */
+    bool has_withdrawn;
     uint32_t dropped;
     OH_ARRAY(oh_event) events;
     oh_arena arena;
@@ -292,6 +293,8 @@ OH_INLINE oh_event *oh_log_instance(oh_world *world, oh_event_type type, const o
     }
     return event;
 }
+/* For an entry that turns out to be unwanted. It keeps its place until the host takes the events. */
+void oh_log_withdraw(oh_world *world, oh_event *event);
 void oh_log_set_source(oh_event *event, const oh_unit_data *source);
 int32_t oh_log_index(const oh_world *world, const oh_event *event);
 /* The entry that new events descend from. It writes the running rule's own, if that has none yet. */
