@@ -138,6 +138,7 @@ void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *repo
     oh_state backup = oh_state_make(old_rules);
     report->out_of_memory |= deletes && !oh_state_copy(&backup, &world->state, &world->allocator);
     bool tried = !report->out_of_memory;
+    uint32_t events = world->log.taken ? 0 : world->log.events.count;
     if (tried && deletes)
         remove_deleted(world, rules, report);
     bool swapped = tried && carry_over(world, world, rules, report);
@@ -145,6 +146,7 @@ void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *repo
         report->out_of_memory = false; /* At worst a note is missing. */
     } else if (tried && deletes) {
         oh_world_set_state(world, &backup);
+        world->log.events.count = world->log.taken ? world->log.events.count : events;
     } else {
         oh_world_reset(world);
     }

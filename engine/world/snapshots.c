@@ -52,9 +52,15 @@ size_t oh_state_size(const oh_state *state)
 
 bool oh_state_hash(oh_world *world, uint64_t *hash)
 {
+    oh_status status = world->status;
+    bool dropping = world->dropping;
     oh_text_clear(&world->bytes);
     oh_save_write(world, &world->bytes, true);
     oh_arena_clear(&world->scratch);
     *hash = oh_hash_bytes(world->bytes.bytes, world->bytes.size, 0);
-    return !world->bytes.failed && !world->status;
+    /* Hashing only reads, so a lack of memory leaves the world sound. */
+    bool sound = !world->bytes.failed && !world->status;
+    world->status = status;
+    world->dropping = dropping;
+    return sound;
 }
