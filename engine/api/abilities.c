@@ -41,9 +41,10 @@ oh_status oh_unit_revoke(oh_world *world, oh_unit unit, oh_definition ability)
 {
     OH_RECORDED(unit_revoke, unit, ability);
     oh_unit_data *data;
-    oh_skills skill;
-    OH_TRY(unit_and_skill(world, unit, (oh_skill){ability.id}, false, &data, &skill));
-    oh_ability_revoke(world, data, skill);
+    const oh_def *def;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    OH_TRY(oh_api_definition(world, ability.id, OH_MEANS_ABILITY, "ability", &def));
+    oh_ability_revoke(world, data, (oh_skills){.ability = def});
     return oh_api_finish(world);
 }
 
