@@ -19,6 +19,7 @@ typedef struct symbol {
     const char *name;
     way ways[MOST_WAYS];
     uint32_t way_count;
+    uint32_t eagerness; /* Multiplies its chance where it is optional. */
 } symbol;
 
 typedef struct writer {
@@ -37,7 +38,9 @@ static size_t name_length(const char *text)
 
 static bool is_name(const char *name, const char *text)
 {
-    return strlen(name) == name_length(text) && strncmp(name, text, strlen(name)) == 0;
+    for (; *name && *name == *text; name++)
+        text++;
+    return !*name && !name_length(text);
 }
 
 static uint64_t flag(writer *w, const char *text)
@@ -81,7 +84,7 @@ static void read_grammar(writer *w, char *text)
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (*line == '#')
             continue;
-        if (*line != ' ' && w->symbol_count < MOST_SYMBOLS) {
+        if (*line != ' ' && w->symbol_count + 1 < MOST_SYMBOLS) {
             current = &w->symbols[w->symbol_count++];
             current->name = line;
         } else if (*line == ' ' && current && current->way_count < MOST_WAYS) {
@@ -92,26 +95,40 @@ static void read_grammar(writer *w, char *text)
     }
 }
 
-static uint32_t weight_under(const way *option, uint64_t flags)
+/* Each seed favours some ways and symbols, so that rare features meet each other. */
+static void pick_favourites(writer *w)
 {
-    return (flags & option->needs) == option->needs && !(flags & option->forbids) ? option->weight : 0;
+    for (symbol *s = w->symbols; s->name; s++) {
+        s->eagerness = dice_percent(&w->choices, 25) ? 3 : 1;
+        for (uint32_t i = 0; i < s->way_count; i++)
+            s->ways[i].weight *= dice_percent(&w->choices, 15) ? 8 : 1;
+    }
 }
 
-static const char *choose(writer *w, const char *name, uint64_t flags)
+static bool fits(const way *option, uint64_t flags)
+{
+    return (flags & option->needs) == option->needs && !(flags & option->forbids);
+}
+
+static const symbol *find(const writer *w, const char *name)
 {
     const symbol *found = w->symbols;
     while (found->name && !is_name(found->name, name))
         found++;
+    return found;
+}
+
+static const char *choose(writer *w, const symbol *from, uint64_t flags)
+{
+    const way *chosen = NULL;
     uint32_t total = 0;
-    for (uint32_t i = 0; i < found->way_count; i++)
-        total += weight_under(&found->ways[i], flags);
-    if (!total)
-        ck_abort_msg("the grammar has no way to write <%.30s", name);
-    const way *chosen = found->ways;
-    /* With one way there is no draw, so the forms stay in step. */
-    for (uint32_t left = total > 1 ? dice_below(&w->choices, total) : 0; left >= weight_under(chosen, flags); chosen++)
-        left -= weight_under(chosen, flags);
-    return chosen->text;
+    for (const way *option = from->ways; option < from->ways + from->way_count; option++) {
+        total += fits(option, flags) ? option->weight : 0;
+        /* The first that fits takes no draw, so the forms stay in step. */
+        if (fits(option, flags) && (!chosen || dice_below(&w->choices, total) < option->weight))
+            chosen = option;
+    }
+    return chosen ? chosen->text : NULL;
 }
 
 static void write_text(writer *w, const char *text, uint64_t flags);
@@ -121,13 +138,17 @@ static void write_symbol(writer *w, const char *text, uint64_t flags)
 {
     char *after;
     unsigned long percent = strtoul(text, &after, 10);
-    if (percent && !dice_percent(&w->choices, (uint32_t)percent))
-        return;
     const char *name = percent ? after + 2 : text;
+    const symbol *named = find(w, name);
+    if (percent && named->name && !dice_percent(&w->choices, (uint32_t)percent * named->eagerness))
+        return;
     for (text = name + name_length(name); *text == ' '; text += 2 + name_length(text + 2))
         flags = text[1] == '+' ? flags | flag(w, text + 2) : flags & ~flag(w, text + 2);
     bool lua = w->form == FORM_MIXED ? dice_percent(&w->forms, 30) : w->form == FORM_FUNCTIONS;
-    write_text(w, choose(w, name, flags | (lua ? flag(w, "lua") : 0)), flags);
+    const char *chosen = choose(w, named, flags | (lua ? flag(w, "lua") : 0));
+    if (!chosen)
+        ck_abort_msg("the grammar has no way to write <%.30s", name);
+    write_text(w, chosen, flags);
 }
 
 static void write_text(writer *w, const char *text, uint64_t flags)
@@ -158,6 +179,7 @@ char *random_rules(uint64_t seed, rule_form form, bool portable)
     w->choices.seed = seed;
     w->forms.seed = ~seed;
     w->form = form;
+    pick_favourites(w);
     w->out = open_memstream(&rules, &size);
     write_symbol(w, "rules>", portable ? flag(w, "portable") : 0);
     (void)fclose(w->out);
