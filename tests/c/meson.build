@@ -11,3 +11,34 @@ properties = executable(
   dependencies: c_test_dependencies,
 )
 test('properties', properties, suite: 'c', timeout: 600)
+
+api = executable(
+  'test-api',
+  'api/arguments.c',
+  'api/events.c',
+  'api/instances.c',
+  'api/loading.c',
+  'api/main.c',
+  'api/memory.c',
+  'api/reloads.c',
+  'api/space.c',
+  'api/support.c',
+  'api/units.c',
+  c_args: [
+    '-DARENA_FOLDER="@0@"'.format(meson.current_source_dir() / 'arena'),
+    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  ],
+  dependencies: [c_test_dependencies, dependency('threads')],
+)
+test('api', api, suite: 'c', timeout: 600)
+
+example_tool = [find_program('python3'), files('example.py')]
+example_page = files('../../docs/c-api.md')
+example_source = custom_target(
+  input: example_page,
+  output: 'example.c',
+  command: [example_tool, 'extract', '@INPUT@'],
+  capture: true,
+)
+example = executable('example', example_source, dependencies: onhit_dep)
+test('example', example_tool[0], args: [example_tool[1], 'check', example_page, example], suite: 'c')
