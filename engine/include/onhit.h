@@ -158,7 +158,8 @@ typedef struct oh_tweak {
 } oh_tweak;
 
 /* Makes a new rule set from `base`, as if that number had been written. It outlasts later patches and tweaks.
- * A tweak to a unit's items or attributes also changes what a script's spawn gives it in their place. */
+ * A tweak to a unit's items or attributes also changes what a script's spawn gives it in their place, but is not
+ * handed on through `extends`. */
 OH_API oh_status oh_rules_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules **rules, oh_report **report);
 /* Equal for rule sets made from the same text and tweaks, whatever their folders and line endings. */
 OH_API uint64_t oh_rules_hash(const oh_rules *rules);

@@ -94,8 +94,8 @@ const oh_syntax *oh_compile_merge(oh_compiler *c, const oh_syntax *parent, const
 
 /* tweaks.c: finds what each tweak changes, and applies those that are not to definitions. */
 void oh_compile_aim_tweaks(oh_compiler *c, oh_declaration *declarations, uint32_t count);
-/* A definition takes its tweaks after the keys that it inherits, and before it hands any on. */
-void oh_compile_tweak(oh_compiler *c, oh_declaration *declaration);
+/* Applies those of a declaration's tweaks that its heirs inherit, or the others. Both follow 'extends'. */
+void oh_compile_tweak(oh_compiler *c, oh_declaration *declaration, bool inherited);
 
 /* definitions.c: the declarations are those of definitions, sorted by name. */
 void oh_compile_definitions(oh_compiler *c, oh_declaration *declarations, uint32_t count);

@@ -72,7 +72,7 @@ static void resolve_extends(oh_compiler *c, oh_declaration *declarations, uint8_
         if (merged)
             child->body = merged;
     }
-    oh_compile_tweak(c, child);
+    oh_compile_tweak(c, child, true);
     progress[index] = DONE;
 }
 
@@ -158,6 +158,8 @@ void oh_compile_definitions(oh_compiler *c, oh_declaration *declarations, uint32
     c->report->out_of_memory |= !progress;
     for (uint32_t i = 0; progress && i < count; i++)
         resolve_extends(c, declarations, progress, i, 0);
+    for (uint32_t i = 0; i < count; i++)
+        oh_compile_tweak(c, &declarations[i], false);
     for (size_t pass = 0; pass < OH_COUNT(passes); pass++) {
         for (uint32_t i = 0; i < count && !c->report->out_of_memory; i++) {
             enter(c, declarations, i);

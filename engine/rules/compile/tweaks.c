@@ -8,6 +8,11 @@ static bool is_named(const oh_declaration *declaration, const oh_tweak *tweak)
     return declaration->name && declaration->form != OH_FORM_PROJECT && strcmp(declaration->name, tweak->name) == 0;
 }
 
+static bool is_holding(const char *key)
+{
+    return strcmp(key, "items") == 0 || strcmp(key, "attributes") == 0;
+}
+
 static bool takes_key(const oh_declaration *declaration, const char *key)
 {
     return oh_syntax_entry(declaration->body, key) ||
@@ -141,7 +146,7 @@ static const oh_syntax *tweaked(oh_compiler *c, const oh_tweak *tweak, const oh_
     const oh_syntax *value;
     if (depth + 1 == tweak->key_count)
         value = new_value(c, tweak, table, old);
-    else if (!old && (strcmp(key, "items") == 0 || strcmp(key, "attributes") == 0))
+    else if (!old && is_holding(key))
         value = tweaked(c, tweak, &empty, depth + 1);
     else if (old && old->kind == OH_SYNTAX_TABLE)
         value = tweaked(c, tweak, old, depth + 1);
@@ -150,11 +155,17 @@ static const oh_syntax *tweaked(oh_compiler *c, const oh_tweak *tweak, const oh_
     return value ? with_member(c, table, key, value) : NULL;
 }
 
-void oh_compile_tweak(oh_compiler *c, oh_declaration *declaration)
+/* A sword given to the hero must not arm every foe that extends it. */
+static bool is_inherited(const oh_kept_tweak *kept)
+{
+    return kept->form != OH_KIND_UNIT || !is_holding(kept->tweak.keys[0]);
+}
+
+void oh_compile_tweak(oh_compiler *c, oh_declaration *declaration, bool inherited)
 {
     for (uint32_t i = 0; i < c->rules->tweak_count; i++) {
         const oh_kept_tweak *kept = &c->rules->tweaks[i];
-        if (kept->form != declaration->form || !is_named(declaration, &kept->tweak))
+        if (kept->form != declaration->form || !is_named(declaration, &kept->tweak) || is_inherited(kept) != inherited)
             continue;
         c->declaration = declaration;
         const oh_syntax *body = tweaked(c, &kept->tweak, declaration->body, 0);
@@ -168,7 +179,7 @@ void oh_compile_aim_tweaks(oh_compiler *c, oh_declaration *declarations, uint32_
         find_target(c, declarations, count, &c->rules->tweaks[i]);
     for (uint32_t i = 0; i < count; i++)
         if (declarations[i].form >= OH_KIND_COUNT)
-            oh_compile_tweak(c, &declarations[i]);
+            oh_compile_tweak(c, &declarations[i], true);
 }
 
 double oh_rules_tweaked_amount(const oh_rules *rules, const oh_symbol *kind, const oh_symbol *name, const char *key,
