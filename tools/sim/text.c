@@ -106,15 +106,20 @@ void write_text(FILE *stream, const json_t *report)
     const json_t *alternatives = json_object_get(report, "alternatives");
     size_t count = json_array_size(alternatives);
     bool compares = strcmp(text_at(report, "mode"), "compare") == 0;
+    bool ranks = strcmp(text_at(report, "mode"), "rank-items") == 0;
     put_inked(stream, BOLD, text_at(report, "encounter"));
     fputs(": ", stream);
     put_sentence(stream, setting_sentence(report));
     for (size_t i = 0; (count == 1 || compares) && i < count; i++)
         put_details(stream, json_array_get(alternatives, i), compares);
-    if (count > 1) {
+    if (ranks) {
+        putc('\n', stream);
+        put_sentence(stream, outcome_sentence(json_array_get(alternatives, 0)));
+        put_table(stream, detail_tables[0](json_array_get(alternatives, 0)));
+    } else if (count > 1) {
         put_table(stream, overview_table(report));
-        put_table(stream, difference_table(report));
     }
+    put_table(stream, difference_table(report));
     for (size_t i = 1; compares && i < count; i++) {
         putc('\n', stream);
         put_inked(stream, BOLD, text_at(json_array_get(alternatives, i), "name"));
