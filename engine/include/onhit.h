@@ -148,7 +148,7 @@ OH_API oh_status oh_rules_load(const oh_rules_def *def, oh_rules **rules, oh_rep
 /* Makes a new rule set from `base`, with the definitions in `patch` replacing those of the same names. */
 OH_API oh_status oh_rules_patch(const oh_rules *base, const oh_source *patch, oh_rules **rules, oh_report **report);
 
-/* One number in a named declaration. {"Hero", {"items", "Sword"}, 2, false, 3} gives each Hero three swords. */
+/* One number in a named declaration. {"Hero", {"items", "Axe"}, 2, false, 3} gives each Hero three axes. */
 typedef struct oh_tweak {
     const char *name;
     const char *const *keys; /* Outermost first. "1" is the first member of a list. */
