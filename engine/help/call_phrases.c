@@ -1,4 +1,4 @@
-/* Verbs as a tooltip shows them: "apply Bleed (stacks 2) to target". */
+/* Verbs as a tooltip shows them: "apply Rot (stacks 2) to target". */
 #include "help/tooltip.h"
 
 #define SAY(...) oh_text_format(&tip->text, __VA_ARGS__)

@@ -194,7 +194,7 @@ static void write_operator(oh_tooltip *tip, const oh_node *node)
     }
 }
 
-/* A tooltip speaks of `target` and `Damage`, where a script has hit.target and self.owner.Damage. */
+/* A tooltip speaks of `target` and `Power`, where a script has hit.target and self.owner.Power. */
 static void write_holder(oh_tooltip *tip, const oh_node *member)
 {
     const oh_node *holder = member->args;
