@@ -1,0 +1,157 @@
+/* onhit play: runs a fight in real time, and serves the page that shows it. */
+#include "../cli/watch.h"
+#include "fight.h"
+#include "server.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __APPLE__
+#define OPENER "open"
+#else
+#define OPENER "xdg-open"
+#endif
+
+struct workbench {
+    struct fight fight;
+    struct server server;
+    struct watcher watcher;
+    uv_timer_t clock;
+    uv_signal_t interrupt, terminate;
+    uv_process_t browser;
+};
+
+static json_t *on_message(void *fight, uint64_t tab, json_t *message)
+{
+    fight_keep_time(fight, uv_hrtime());
+    json_t *json = answer(fight, tab, message);
+    return json ? json : failure("the answer holds a number that JSON cannot");
+}
+
+static void on_tab_closed(void *user, uint64_t tab)
+{
+    struct fight *fight = user;
+    if (fight->steerer == tab)
+        fight_lift_keys(fight);
+}
+
+static void on_tick(uv_timer_t *clock)
+{
+    fight_keep_time(clock->data, uv_hrtime());
+}
+
+static void on_save(void *fight)
+{
+    fight_reload(fight);
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    uv_stop(handle->loop);
+}
+
+static void on_browser_exit(uv_process_t *browser, int64_t status, int signal_number)
+{
+    (void)browser;
+    if (status || signal_number)
+        complain(EXIT_FAILED, "no browser could be opened; go to the address above yourself");
+}
+
+static void open_browser(uv_loop_t *loop, uv_process_t *browser, char *address)
+{
+    char *arguments[] = {OPENER, address, NULL};
+    /* Detached, so that Ctrl-C here does not close the browser. */
+    uv_process_options_t options = {
+        .exit_cb = on_browser_exit, .file = OPENER, .args = arguments, .flags = UV_PROCESS_DETACHED};
+    if (uv_spawn(loop, browser, &options) != 0)
+        on_browser_exit(browser, 1, 0);
+}
+
+static void close_handle(uv_handle_t *handle, void *user)
+{
+    (void)user;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
+{
+    enum { TICK_MILLISECONDS = 8 };
+    char address[32];
+    watcher_open(&bench->watcher, loop, on_save, &bench->fight);
+    watcher_add(&bench->watcher, bench->fight.project.folder);
+    uv_timer_init(loop, &bench->clock);
+    bench->clock.data = &bench->fight;
+    uv_timer_start(&bench->clock, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
+    uv_signal_init(loop, &bench->interrupt);
+    uv_signal_start(&bench->interrupt, on_signal, SIGINT);
+    uv_signal_init(loop, &bench->terminate);
+    uv_signal_start(&bench->terminate, on_signal, SIGTERM);
+    snprintf(address, sizeof address, "http://127.0.0.1:%d/", port);
+    puts(address);
+    fflush(stdout);
+    fprintf(stderr, "%sthe workbench is at that address; Ctrl-C stops it%s\n", ink(stderr, FAINT), ink(stderr, PLAIN));
+    if (opens)
+        open_browser(loop, &bench->browser, address);
+    uv_run(loop, UV_RUN_DEFAULT);
+    watcher_close(&bench->watcher);
+}
+
+static int serve(struct workbench *bench, const struct options *options)
+{
+    uv_loop_t *loop = need_memory(uv_default_loop());
+    signal(SIGPIPE, SIG_IGN);
+    bench->server = (struct server){on_message, on_tab_closed, &bench->fight};
+    int port = server_open(&bench->server, loop, (int)options->port);
+    if (port)
+        run(bench, loop, port, !options->no_open);
+    server_close(&bench->server);
+    uv_walk(loop, close_handle, NULL);
+    uv_run(loop, UV_RUN_DEFAULT);
+    uv_loop_close(loop);
+    return port ? EXIT_PASSED : EXIT_FAILED;
+}
+
+/* The first by name, or "". */
+static const char *first_encounter(const oh_rules *rules)
+{
+    oh_definition_info info;
+    for (uint32_t i = 0; oh_rules_definition(rules, i, &info) == OH_OK; i++)
+        if (info.kind == OH_KIND_ENCOUNTER)
+            return info.name;
+    return "";
+}
+
+/* The library's own refusal suggests the nearest name. */
+static int refuse_encounter(oh_rules *rules, const char *name)
+{
+    oh_world *world = need_memory(oh_world_create(rules, NULL));
+    oh_world_start(world, name, NULL);
+    complain(EXIT_USAGE, "%s", oh_world_last_error(world));
+    oh_world_destroy(world);
+    return EXIT_USAGE;
+}
+
+int play_command(const struct options *options)
+{
+    struct project project;
+    if (options->path_count > 1)
+        return complain(EXIT_USAGE, "play takes one encounter at most; see onhit --help");
+    if (!need_project(options, &project))
+        return EXIT_USAGE;
+    oh_report *report;
+    oh_rules *rules = load_rules(&project, NULL, &report);
+    print_report(stderr, &project, report);
+    oh_report_destroy(report);
+    if (!rules)
+        return EXIT_FAILED;
+    const char *encounter = options->path_count ? options->paths[0] : first_encounter(rules);
+    struct workbench *bench = need_memory(calloc(1, sizeof *bench));
+    fight_open(&bench->fight, &project, rules, options->seed);
+    int status = fight_restart(&bench->fight, encounter) ? refuse_encounter(rules, encounter) : serve(bench, options);
+    fight_close(&bench->fight);
+    free(bench);
+    return status;
+}
