@@ -1,3 +1,4 @@
 subdir('bench')
 subdir('cli')
 subdir('sim')
+subdir('workbench')

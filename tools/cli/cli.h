@@ -20,7 +20,8 @@ struct options {
     const char *stacks, *level;
     uint64_t seed;
     double seconds;
-    bool explain, json, watch;
+    long port;
+    bool no_open, explain, json, watch;
     const char *record, *scenario;
     oh_time from, to;
     bool log;
@@ -30,6 +31,7 @@ struct options {
 int read_option(int letter, struct options *options);
 
 /* Each returns the exit status. */
+int play_command(const struct options *options);
 int run_command(const struct options *options);
 int test_command(const struct options *options);
 int check_command(const struct options *options);

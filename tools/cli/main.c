@@ -10,6 +10,7 @@
 static const char help[] = "onhit: run, test and check combat rules.\n"
                            "\n"
                            "Usage:\n"
+                           "  onhit play [ENCOUNTER]      fight in the browser, and edit the rules as you play\n"
                            "  onhit run FILE              play a file's scenarios and print the combat log\n"
                            "  onhit run --encounter NAME  let an encounter play itself\n"
                            "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
@@ -26,7 +27,7 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "Options:\n"
                            "  --project DIR   use this project, not the one around the file or the current folder\n"
                            "  --watch         go again on each save\n"
-                           "  --seed N        seed the random streams (run, test; the default is 1)\n"
+                           "  --seed N        seed the random streams (play, run, test; the default is 1)\n"
                            "  --filter TEXT   only scenarios with this in their name (run, test)\n"
                            "  --explain       break each hit into its terms, and show skipped rules (run)\n"
                            "  --json          print JSON Lines (run, check)\n"
@@ -36,6 +37,8 @@ static const char help[] = "onhit: run, test and check combat rules.\n"
                            "  --record FILE   keep a recording of an encounter (run)\n"
                            "  --log           print the combat log; --explain works too (replay)\n"
                            "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
+                           "  --port N        listen on this port (play; the default is any free one)\n"
+                           "  --no-open       only print the address (play)\n"
                            "  --help, --version\n"
                            "\n"
                            "Examples:\n"
@@ -56,21 +59,18 @@ static const struct option long_options[] = {
     {"version", no_argument, NULL, 'v'},         {"with", required_argument, NULL, 'W'},
     {"record", required_argument, NULL, 'R'},    {"log", no_argument, NULL, 'L'},
     {"scenario", required_argument, NULL, 'N'},  {"from", required_argument, NULL, '['},
-    {"to", required_argument, NULL, ']'},        {NULL, 0, NULL, 0}};
+    {"to", required_argument, NULL, ']'},        {"port", required_argument, NULL, 'P'},
+    {"no-open", no_argument, NULL, 'O'},         {NULL, 0, NULL, 0}};
 
 static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"run", run_command, "WpwsfxjetR"},
-                {"test", test_command, "pwsfu"},
-                {"check", check_command, "pwj"},
-                {"describe", describe_command, "pwKV"},
-                {"new", new_command, ""},
-                {"types", types_command, "pw"},
-                {"reference", reference_command, ""},
-                {"import-tags", import_tags_command, ""},
-                {"replay", replay_command, "pxLN[]"}};
+} commands[] = {{"play", play_command, "psPO"},           {"run", run_command, "WpwsfxjetR"},
+                {"test", test_command, "pwsfu"},          {"check", check_command, "pwj"},
+                {"describe", describe_command, "pwKV"},   {"new", new_command, ""},
+                {"types", types_command, "pw"},           {"reference", reference_command, ""},
+                {"import-tags", import_tags_command, ""}, {"replay", replay_command, "pxLN[]"}};
 
 int read_option(int letter, struct options *options)
 {
@@ -91,6 +91,11 @@ int read_option(int letter, struct options *options)
         if (options->change_count == MOST_CHANGES)
             return complain(EXIT_USAGE, "--with can be given at most %d times", MOST_CHANGES);
         options->changes[options->change_count++] = optarg;
+        break;
+    case 'P':
+        options->port = strtol(optarg, &end, 10);
+        if (*end || end == optarg || options->port < 0 || options->port > 65535)
+            return complain(EXIT_USAGE, "--port takes a whole number from 0 to 65535, but got '%s'", optarg);
         break;
     case 'p':
         options->project = optarg;
@@ -124,6 +129,7 @@ int read_option(int letter, struct options *options)
             return complain(EXIT_USAGE, "--junit would write over '%s'; give it a name such as results.xml", optarg);
         break;
     default:
+        options->no_open |= letter == 'O';
         options->watch |= letter == 'w';
         options->explain |= letter == 'x';
         options->log |= letter == 'L';
