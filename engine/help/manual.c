@@ -87,6 +87,7 @@ const oh_plain_call oh_plain_calls[] = {
     {"explain", SCENARIOS, "How a hit, or a unit's attribute, came to its number, as text.", "string", SUBJECT},
     {"terms", SCENARIOS, "The steps of that explanation, as a list.", "oh.Term[]", SUBJECT},
     {"host.resume", SCENARIOS, "Loads a save, given as its bytes.", NULL, {{"save", "string"}}},
+    {"host.reseed", SCENARIOS, "Gives the random streams another seed.", NULL, {{"seed", "integer"}}},
     {"host.unit", SCENARIOS, "The unit that the log gives this number.", "oh.Unit", {{"number", "integer"}}},
     {"host.instance", SCENARIOS, "A unit's nth oldest instance of this name, or nil.", "oh.Instance",
      {{"owner", "oh.Unit"}, {"name", "string"}, {"nth?", "integer"}}},

@@ -42,6 +42,12 @@ static int resume(lua_State *lua)
     return 0;
 }
 
+static int reseed(lua_State *lua)
+{
+    oh_vm_of(lua)->world->state.is.seed = (uint64_t)luaL_checkinteger(lua, 1);
+    return 0;
+}
+
 static int unit(lua_State *lua)
 {
     oh_world *world = oh_vm_of(lua)->world;
@@ -114,5 +120,6 @@ static int contact(lua_State *lua)
     return finish(lua);
 }
 
-const luaL_Reg oh_host_calls[] = {{"resume", resume},   {"unit", unit}, {"instance", instance}, {"group", group},
-                                  {"control", control}, {"move", move}, {"contact", contact},   {NULL, NULL}};
+const luaL_Reg oh_host_calls[] = {{"resume", resume},     {"reseed", reseed},   {"unit", unit},
+                                  {"instance", instance}, {"group", group},     {"control", control},
+                                  {"move", move},         {"contact", contact}, {NULL, NULL}};

@@ -35,11 +35,14 @@ bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_repo
         oh_state_rebuild(&loading);
     oh_arena_free(&loading.arena);
 
+    bool failed = in.failed || world->status;
+    if (failed)
+        report->entries.count = 0; /* What the notes tell of has not happened. */
     if (world->status)
         report->out_of_memory = true;
-    else if (in.failed)
-        oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0}, "the saved state is cut or damaged");
-    bool failed = in.failed || world->status;
+    else if (failed)
+        oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0},
+                        "the saved state is damaged: it is not one that a world can be in");
     oh_state_free(failed ? &world->state : &old_state, &world->allocator);
     bool names_new = world->log.names_rules;
     world->log.names_rules = named;

@@ -218,7 +218,8 @@ START_TEST(a_call_that_goes_otherwise_is_the_difference)
 {
     static const char *const cases[][2] = {
         {"pool 'Health' { max = 1e6 } unit 'Dummy' {}", "oh_unit_apply cannot be called, as 'Poison' is not there"},
-        {"pool 'Health' { max = 1e6 } unit 'Dummy' {} effect 'Poison' { duration = 1, requires = none(self.owner.alive) }",
+        {"pool 'Health' { max = 1e6 } unit 'Dummy' {} effect 'Poison' { duration = 1, requires = "
+         "none(self.owner.alive) }",
          "oh_unit_apply gives 'requires', but gave 'ok'"}};
     oh_world *world = poisoned(NULL, NULL);
     oh_replay *replay = through_a_file(world);

@@ -110,7 +110,8 @@ END_TEST
 START_TEST(names_stay_text)
 {
     static const char nasty[] = "\") error('ran') --\\\n]]\r\0011\xc3\xa9";
-    static const char text[] = "pool 'Health' { max = 100 } unit 'a\") error(1) --' {} effect 'b]]\\\\' { duration = 9 }";
+    static const char text[] =
+        "pool 'Health' { max = 100 } unit 'a\") error(1) --' {} effect 'b]]\\\\' { duration = 9 }";
     oh_world *world = played(text, "a\") error(1) --", "b]]\\", nasty);
     oh_stretch_def def = oh_default_stretch_def();
     def.name = nasty;

@@ -65,7 +65,7 @@ static oh_rules *load(const oh_source *sources, uint32_t count)
 
 oh_rules *rules_from(const char *text)
 {
-    return load(&(oh_source){"rules.lua", text, strlen(text)}, 1);
+    return load(&(oh_source){"onhit.lua", text, strlen(text)}, 1);
 }
 
 oh_rules *fixture_rules(const char *patch)
@@ -141,7 +141,7 @@ uint64_t require_true_replay(oh_replay *replay)
 
 oh_status run_scenario(const char *text, const char *lua)
 {
-    oh_rules *rules = load((oh_source[]){{"rules.lua", text, strlen(text)}, {"saved.lua", lua, strlen(lua)}}, 2);
+    oh_rules *rules = load((oh_source[]){{"onhit.lua", text, strlen(text)}, {"saved.lua", lua, strlen(lua)}}, 2);
     REQUIRE(oh_rules_describe(rules).scenario_count == 1, "there is not just one scenario");
     oh_status status = oh_scenario_run(rules, 0, NULL, NULL);
     oh_rules_release(rules);

@@ -22,6 +22,7 @@ file save_of(oh_world *world);
 file recording_of(oh_world *world);
 /* Makes the header's size and checksum fit the bytes again. */
 void reseal(file altered);
+/* The text is a whole project. */
 oh_rules *rules_from(const char *text);
 /* Those in fixtures/rules.lua, with the definitions in `patch` replacing theirs. It may be NULL. */
 oh_rules *fixture_rules(const char *patch);

@@ -215,6 +215,7 @@ void tour_second_half(tour *t)
     MUST(oh_world_force_rolls(w, OH_ROLLS_SUCCEED));
     frames(t, 30);
     MUST(oh_world_force_rolls(w, OH_ROLLS_FAIR));
+    MUST(oh_world_reseed(w, UINT64_MAX - 5));
     MUST(oh_unit_remove(w, t->hero, DEFINITION("Burn"), 1));
     MUST(oh_unit_dispel(w, t->foe, NAMED(tag, "Kind.Curse")));
     MUST(oh_unit_remove(w, t->foe, DEFINITION("Giant"), OH_ALL_STACKS));

@@ -22,7 +22,8 @@
     X(one_field, const oh_field *) X(spawn_def, const oh_spawn_def *) X(hit_def, const oh_hit_def *)                   \
     X(heal_def, const oh_heal_def *) X(knockback_def, const oh_knockback_def *) X(send_def, const oh_send_def *)       \
     X(apply_def, const oh_apply_def *) X(place_def, const oh_place_def *) X(cast_def, const oh_cast_def *)             \
-    X(unit_out, oh_unit *) X(instance_out, oh_instance *) X(hit_out, oh_hit *) X(number_out, double *)
+    X(unit_out, oh_unit *) X(instance_out, oh_instance *) X(hit_out, oh_hit *) X(number_out, double *)            \
+    X(word, uint64_t)
 /* clang-format on */
 
 #define X(name, type) typedef type oh_##name##_argument;
@@ -45,7 +46,6 @@ OH_ARGUMENT_TYPES(X)
 /* These are recorded by their result: the new rules or the new state. */
 OH_COLD oh_status oh_record_world_reload(oh_world *world, oh_rules *rules, oh_report **report);
 OH_COLD oh_status oh_record_world_restore(oh_world *world, const oh_snapshot *snapshot);
-OH_COLD oh_status oh_record_world_reseed(oh_world *world, uint64_t seed);
 OH_COLD oh_status oh_record_world_load(oh_world *world, const void *save, size_t size, oh_report **report);
 
 /* NULL is allowed. */

@@ -20,6 +20,7 @@
 const oh_datum unit_datum = PLAIN(UNIT, oh_unit);
 static const oh_datum instance_datum = PLAIN(INSTANCE, oh_instance);
 static const oh_datum number_datum = PLAIN(NUMBER, double);
+static const oh_datum word_datum = PLAIN(WORD, uint64_t);
 static const oh_datum count_datum = PLAIN(COUNT, uint32_t);
 static const oh_datum flag_datum = PLAIN(FLAG, bool);
 static const oh_datum time_datum = PLAIN(TIME, oh_time);

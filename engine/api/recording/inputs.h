@@ -11,6 +11,7 @@ typedef enum oh_datum_kind {
     OH_DATUM_COUNT,
     OH_DATUM_ROLLS,
     OH_DATUM_NUMBER,
+    OH_DATUM_WORD,
     OH_DATUM_TIME,
     OH_DATUM_TEXT,
     OH_DATUM_NAME,

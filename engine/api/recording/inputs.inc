@@ -53,4 +53,6 @@ OH_INPUT(43, unit_cancel, "$1:cancel($2)", unit, skill)
 OH_INPUT(44, unit_cancel_tagged, "$1:cancel($2)", unit, tag)
 OH_INPUT(45, unit_recharge, "$1:recharge($2, $3)", unit, skill, number)
 
+OH_INPUT(46, world_reseed, "host.reseed($1)", word)
+
 #undef OH_INPUT

@@ -261,6 +261,9 @@ static void write_value(const oh_world *world, oh_text *out, const oh_datum *dat
     case OH_DATUM_NUMBER:
         oh_lua_write_number(out, *(const double *)value);
         break;
+    case OH_DATUM_WORD:
+        oh_text_format(out, "0x%llx", (unsigned long long)*(const uint64_t *)value);
+        break;
     case OH_DATUM_TIME:
         oh_lua_write_time(out, *(const oh_time *)value);
         break;

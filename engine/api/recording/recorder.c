@@ -154,12 +154,6 @@ oh_status oh_record_world_restore(oh_world *world, const oh_snapshot *snapshot)
     return record_state(world, recorder, oh_world_restore(world, snapshot));
 }
 
-oh_status oh_record_world_reseed(oh_world *world, uint64_t seed)
-{
-    oh_recorder *recorder = step_aside(world);
-    return record_state(world, recorder, oh_world_reseed(world, seed));
-}
-
 oh_status oh_record_world_load(oh_world *world, const void *save, size_t size, oh_report **report)
 {
     oh_recorder *recorder = step_aside(world);

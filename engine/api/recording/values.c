@@ -21,10 +21,12 @@ static int64_t read_signed(oh_reader *in)
     return folded & 1 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
 }
 
-static void write_unit(oh_text *out, uint64_t id)
+/* A replay goes by the serial, so a void handle that shares one with a unit is marked by having no slot. */
+static void write_unit(const oh_world *world, oh_text *out, uint64_t id)
 {
+    bool is_void = id && !oh_unit_by_id(world, id) && oh_unit_numbered(world, oh_id_serial(id));
     oh_write_count(out, oh_id_serial(id));
-    oh_write_count(out, oh_id_slot(id));
+    oh_write_count(out, is_void ? 0 : oh_id_slot(id));
 }
 
 static bool write_name(const oh_rules *rules, oh_text *out, uint64_t id, uint32_t meanings)
@@ -40,7 +42,7 @@ static bool write_instance(const oh_world *world, oh_text *out, uint64_t id)
     const oh_instance_data *instance = oh_instance_by_id(world, id);
     if (!instance)
         return false;
-    write_unit(out, oh_owner(world, instance)->id);
+    write_unit(world, out, oh_owner(world, instance)->id);
     oh_write_string(out, instance->def->name);
     oh_write_count(out, oh_instance_rank(world, instance));
     return true;
@@ -88,6 +90,7 @@ bool oh_datum_write(oh_world *world, oh_text *out, const oh_datum *datum, const 
         oh_write_count(out, *(const uint32_t *)value);
         return datum->kind == OH_DATUM_COUNT || *(const uint32_t *)value <= OH_ROLLS_FAIL;
     case OH_DATUM_NUMBER:
+    case OH_DATUM_WORD:
         write_bits(out, value);
         return true;
     case OH_DATUM_TIME:
@@ -101,7 +104,7 @@ bool oh_datum_write(oh_world *world, oh_text *out, const oh_datum *datum, const 
     case OH_DATUM_NAME:
         return write_name(world->rules, out, *(const uint64_t *)value, datum->meanings);
     case OH_DATUM_UNIT:
-        write_unit(out, *(const uint64_t *)value);
+        write_unit(world, out, *(const uint64_t *)value);
         return true;
     case OH_DATUM_INSTANCE:
         return write_instance(world, out, *(const uint64_t *)value);
@@ -139,7 +142,7 @@ static uint64_t read_unit(const oh_input_reader *reader, oh_reader *in)
     uint64_t slot = oh_read_count(in, (1U << OH_SLOT_BITS) - 1);
     uint64_t serial = renumbered(reader, recorded);
     const oh_unit_data *unit = oh_unit_by_id(reader->world, serial << OH_SLOT_BITS | slot);
-    if (!unit)
+    if (!unit && slot)
         unit = oh_unit_numbered(reader->world, serial);
     if (unit)
         return unit->id;
@@ -219,6 +222,7 @@ void oh_datum_read(oh_input_reader *reader, oh_reader *in, const oh_datum *datum
         *(uint32_t *)value = (uint32_t)oh_read_count(in, datum->kind == OH_DATUM_COUNT ? UINT32_MAX : OH_ROLLS_FAIL);
         break;
     case OH_DATUM_NUMBER:
+    case OH_DATUM_WORD:
         memcpy(value, &(uint64_t){oh_read_word(in)}, sizeof(double));
         break;
     case OH_DATUM_TIME:
