@@ -19,3 +19,11 @@ save_tests = executable(
   dependencies: c_test_dependencies,
 )
 test('saves', save_tests, suite: 'saves', timeout: 600)
+
+test(
+  'replay',
+  find_program('python3'),
+  args: ['-B', files('test_replay.py'), onhit_command],
+  suite: 'saves',
+  timeout: 300,
+)
