@@ -14,6 +14,7 @@
 #define OH_INLINE static inline __attribute__((always_inline))
 #define OH_COLD __attribute__((cold, noinline))
 #define OH_NOINLINE __attribute__((noinline))
+#define OH_PREFETCH(address) __builtin_prefetch(address)
 #define OH_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define OH_LIKELY(test) (test)
@@ -21,6 +22,7 @@
 #define OH_INLINE static inline
 #define OH_COLD
 #define OH_NOINLINE
+#define OH_PREFETCH(address) (void)(address)
 #define OH_PRINTF(text, first)
 #endif
 

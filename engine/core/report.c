@@ -68,7 +68,7 @@ void oh_report_copy(oh_report *report, const oh_diagnostic *diagnostic)
     if (report->entries.count > OH_MOST_DIAGNOSTICS)
         return;
     for (uint32_t i = 0; i < report->entries.count; i++)
-        if (compare(&report->entries.items[i], diagnostic) == 0)
+        if (report->entries.items[i].line == diagnostic->line && compare(&report->entries.items[i], diagnostic) == 0)
             return;
     oh_diagnostic parts = *diagnostic;
     if (report->entries.count == OH_MOST_DIAGNOSTICS)

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-#define CELL_SIZE 4.0
+#define CELL_SIZE 8.0
+
+enum { CACHED_NODES = 10000 };
 
 /* Positions are bounded, so this fits. */
 static uint32_t coordinate(double metres)
@@ -120,7 +122,12 @@ uint32_t oh_grid_find(const oh_grid *grid, const oh_grid_query *query, uint32_t 
     uint32_t left = coordinate(query->centre.x - reach);
     uint32_t right = coordinate(query->centre.x + reach);
     uint32_t top = coordinate(query->centre.y + reach);
-    for (uint32_t y = coordinate(query->centre.y - reach); y <= top; y++) {
+    uint32_t bottom = coordinate(query->centre.y - reach);
+    /* In a large world each cell is a cache miss, and this lets them overlap. */
+    for (uint32_t y = bottom; grid->population > CACHED_NODES && y <= top; y++)
+        for (uint32_t x = left; x <= right; x++)
+            OH_PREFETCH(&nodes[*bucket_of(grid, cell_of(x, y))]);
+    for (uint32_t y = bottom; y <= top; y++) {
         for (uint32_t x = left; x <= right; x++) {
             uint64_t cell = cell_of(x, y);
             for (uint32_t slot = *bucket_of(grid, cell); slot; slot = nodes[slot].next)

@@ -217,6 +217,8 @@ void oh_notice_fill(oh_world *world, oh_message *message, oh_instance_data *inst
 OH_INLINE oh_message *oh_notify(oh_world *world, uint32_t trigger, oh_instance_data *instance, double change,
                                 oh_reason reason)
 {
+    if (OH_LIKELY(!((instance->def->hears | world->raised) & oh_trigger_bit(trigger))))
+        return NULL;
     oh_message *message = trigger <= OH_ON_IMPACT ? oh_raise_own(world, trigger, instance, sizeof(oh_message))
                                                   : oh_raise(world, trigger, oh_owner(world, instance));
     if (message)

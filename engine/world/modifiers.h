@@ -19,18 +19,20 @@ OH_INLINE void oh_modifier_evaluate(oh_world *world, oh_instance_data *instance,
         applied->value = number, applied->off = false;
 }
 
-/* Like oh_attribute_refresh(). `first` is where the attribute's modifiers begin. A fixed base with nothing but adds,
+/* Like oh_attribute_refresh(). `place` is at or next to the attribute's modifiers. A fixed base with nothing but adds,
  * no bounds and nobody following it is a plain sum. */
 OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, const oh_applied *applied, uint32_t place,
                                 uint32_t attribute)
 {
-    while (place && applied[place - 1].attribute == attribute)
-        place--;
+    const oh_applied *next = applied + place;
+    const oh_applied *end = applied + unit->modifiers.count;
+    while (next != applied && next[-1].attribute == attribute)
+        next--;
     double add = 0;
     bool plain = true;
-    for (; place < unit->modifiers.count && applied[place].attribute == attribute; place++) {
-        add += applied[place].value;
-        plain &= applied[place].adds;
+    for (; next != end && next->attribute == attribute; next++) {
+        add += next->value;
+        plain &= next->adds;
     }
     double value = unit->kind->unit.plain_bases[attribute] + add;
     if (OH_LIKELY(plain && isfinite(value) && !unit->adjustments.count &&

@@ -1,8 +1,6 @@
 /* Choosing units by sphere, cone, ray, hops and nearness. The result never depends on how the index is laid out. */
 #include "world/space.h"
 
-#include <stdlib.h>
-
 #define FIRST_RING 4.0
 
 oh_selection oh_selection_around(oh_unit_data *asker, oh_side side)
@@ -24,23 +22,20 @@ static bool nearer(const oh_member *a, const oh_member *b)
     return a->distance != b->distance ? a->distance < b->distance : a->id < b->id;
 }
 
-static int compare_members(const void *a, const void *b)
-{
-    return nearer(b, a) - nearer(a, b);
-}
-
+/* Shell's sort, since qsort() may allocate and is several times slower on groups of these sizes. */
 void oh_members_sort(oh_member *members, uint32_t count)
 {
-    if (count > 16) {
-        qsort(members, count, sizeof *members, compare_members);
-        return;
-    }
-    for (uint32_t i = 1; i < count; i++) {
-        oh_member moved = members[i];
-        uint32_t place = i;
-        for (; place && nearer(&moved, &members[place - 1]); place--)
-            members[place] = members[place - 1];
-        members[place] = moved;
+    uint32_t gap = 1;
+    while (gap < count / 9)
+        gap = 3 * gap + 1;
+    for (; gap; gap /= 3) {
+        for (uint32_t i = gap; i < count; i++) {
+            oh_member moved = members[i];
+            uint32_t place = i;
+            for (; place >= gap && nearer(&moved, &members[place - gap]); place -= gap)
+                members[place] = members[place - gap];
+            members[place] = moved;
+        }
     }
 }
 
@@ -102,6 +97,10 @@ static uint32_t gather_ring(oh_world *world, struct search *search, double inner
                              (oh_vec3_length(search->path) + selection->width) / 2};
     uint32_t count;
     const uint32_t *slots = oh_units_near(world, sphere, selection->asker, selection->side, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        OH_PREFETCH(oh_unit_at(world, slots[i]));
+        OH_PREFETCH(&oh_unit_at(world, slots[i])->at.z);
+    }
     uint32_t kept = search->group ? search->group->count : 0;
     if (!search->group || kept + count > search->room) {
         oh_group *larger = oh_group_make(world, OH_TYPE_UNIT, search->room = kept + count);

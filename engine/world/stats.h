@@ -58,19 +58,25 @@ bool oh_attribute_change(oh_world *world, oh_unit_data *unit, uint32_t attribute
 oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t attribute);
 oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_t attribute, oh_arena *arena);
 
+OH_INLINE bool oh_modifier_is_before(const oh_applied *applied, uint32_t attribute, uint64_t instance)
+{
+    return applied->attribute < attribute || (applied->attribute == attribute && applied->instance < instance);
+}
+
 /* The first of a unit's modifiers that is at or after this attribute and instance. */
 OH_INLINE uint32_t oh_modifiers_place(const oh_applied *applied, uint32_t count, uint32_t attribute, uint64_t instance)
 {
     uint32_t low = 0;
-    while (low < count) {
-        /* A few are quicker to walk than to halve. */
-        uint32_t middle = OH_UNLIKELY(count - low > 8) ? (low + count) / 2 : low;
-        if (applied[middle].attribute < attribute ||
-            (applied[middle].attribute == attribute && applied[middle].instance < instance))
+    /* A few are quicker to walk than to halve. */
+    while (OH_UNLIKELY(count - low > 8)) {
+        uint32_t middle = (low + count) / 2;
+        if (oh_modifier_is_before(&applied[middle], attribute, instance))
             low = middle + 1;
         else
             count = middle;
     }
+    while (low < count && oh_modifier_is_before(&applied[low], attribute, instance))
+        low++;
     return low;
 }
 
