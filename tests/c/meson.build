@@ -21,6 +21,7 @@ api = executable(
   'api/main.c',
   'api/memory.c',
   'api/reloads.c',
+  'api/short_ways.c',
   'api/space.c',
   'api/support.c',
   'api/units.c',

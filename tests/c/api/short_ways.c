@@ -1,0 +1,82 @@
+/* A world that logs everything takes the long ways. One that logs nothing must reach the same state. */
+#include "support.h"
+
+#include <stdio.h>
+
+enum { SEEDS = 40, CALLS = 400, UNITS = 4, OF_EACH_KIND = 8 };
+
+typedef struct twin {
+    oh_world *world;
+    oh_unit units[UNITS];
+    dice dice;
+} twin;
+
+static oh_definition any(twin *t, const char *kind)
+{
+    char name[16];
+    (void)snprintf(name, sizeof name, "%s%u", kind, dice_below(&t->dice, OF_EACH_KIND));
+    return oh_find_definition(oh_world_rules(t->world), name);
+}
+
+static oh_status respawn(twin *t, oh_unit *unit)
+{
+    if (unit->id)
+        oh_unit_despawn(t->world, *unit);
+    const char *kind = dice_percent(&t->dice, 50) ? "Plain" : "Shielded";
+    return oh_unit_spawn(t->world, oh_find_unit_kind(oh_world_rules(t->world), kind), NULL, unit);
+}
+
+static oh_status make_call(twin *t)
+{
+    oh_unit *unit = &t->units[dice_below(&t->dice, UNITS)];
+    oh_hit_def blow = oh_default_hit_def();
+    oh_apply_def application = oh_default_apply_def();
+    if (dice_percent(&t->dice, 80))
+        blow.source = application.source = t->units[dice_below(&t->dice, UNITS)];
+    application.level = 1 + dice_below(&t->dice, 2);
+    uint32_t choice = dice_below(&t->dice, 100);
+    if (choice < 25)
+        return oh_unit_damage(t->world, *unit, dice_below(&t->dice, 12), &blow, NULL);
+    if (choice < 55)
+        return oh_unit_apply(t->world, *unit, any(t, "Effect"), &application, NULL);
+    if (choice < 67)
+        return oh_unit_remove(t->world, *unit, any(t, "Effect"), choice % 2 ? 1 : OH_ALL_STACKS);
+    if (choice < 72)
+        return oh_unit_heal(t->world, *unit, dice_below(&t->dice, 30), NULL, NULL);
+    if (choice < 78)
+        return oh_unit_give(t->world, *unit, any(t, "Item"), 1);
+    if (choice < 83)
+        return oh_unit_revive(t->world, *unit, 1);
+    return choice < 85 ? respawn(t, unit) : oh_world_advance(t->world, dice_below(&t->dice, 4) * OH_SECOND / 4);
+}
+
+static twin make_twin(oh_rules *of, uint64_t seed, uint32_t events)
+{
+    twin t = {oh_world_create(of, &(oh_world_def){.seed = seed, .events = events}), .dice = {seed}};
+    for (int i = 0; i < UNITS; i++)
+        OK(respawn(&t, &t.units[i]));
+    return t;
+}
+
+TEST(short_ways_reach_the_same_state_as_the_long)
+{
+    oh_rules *plain;
+    oh_report *report;
+    oh_rules_load(&(oh_rules_def){.scenario_file = ARENA_FOLDER "/../api/short_ways.lua"}, &plain, &report);
+    const char *said = read_out(report);
+    ck_assert_msg(plain, "%s", said);
+    for (uint32_t seed = 1; seed <= SEEDS; seed++) {
+        twin brief = make_twin(plain, seed, 0);
+        twin thorough = make_twin(plain, seed, OH_ALL_EVENTS);
+        for (int call = 0; call < CALLS; call++) {
+            oh_status status = make_call(&brief);
+            QUIETLY(status == make_call(&thorough) && status != OH_BAD_ARGUMENT, "seed %u, call %d: the status", seed,
+                    call);
+            QUIETLY(hash_of(brief.world) == hash_of(thorough.world), "seed %u, call %d: the state", seed, call);
+            oh_world_events(thorough.world);
+        }
+        oh_world_destroy(brief.world);
+        oh_world_destroy(thorough.world);
+    }
+    oh_rules_release(plain);
+}

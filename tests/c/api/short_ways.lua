@@ -1,0 +1,37 @@
+-- Rules that take the engine's short ways, and neighbours that must push them onto the long ones.
+
+attribute "MaxHealth" { base = 60 }
+attribute "MaxShield" { base = 0 }
+attribute "Attack" { base = 10 }
+attribute "Speed" { base = 1, min = 0, max = 4 }
+attribute "Tally" { base = 0 }
+attribute "Reach" { base = 2 * self.owner.Attack }
+pool "Shield" { max = self.owner.MaxShield }
+pool "Health" { max = self.owner.MaxHealth }
+tags { "Fire", "Marked" }
+
+unit "Plain" { pools = { "Health" } }
+unit "Shielded" { pools = { "Shield", "Health" }, attributes = { MaxShield = 9 } }
+
+local function tally(amount)
+  return self.owner:set("Tally", self.owner.Tally * 1.01 + amount)
+end
+
+local attack = { { "Attack", add = 0.1 * self.stacks } }
+effect "Effect0" { duration = 1, modifiers = { { "Attack", add = 5 } } }
+effect "Effect1" { duration = 2, stacking = { limit = 3 }, modifiers = attack }
+effect "Effect2" { duration = 0.5, stacking = "separate", modifiers = attack }
+effect "Effect3" { duration = 3, period = 0.25, OnTick = self.owner:damage(2, { tags = { "Fire" } }) }
+effect "Effect4" { duration = 1, modifiers = { { "Speed", add = 9 }, { "MaxHealth", add = 5 }, { "Attack", multiply = 1.1 } } }
+effect "Effect5" { duration = 1, tags = { "Fire" }, grants = { "Marked" }, ModifyIncomingDamage = hit:add(-3) }
+effect "Effect6" { duration = 1, stacking = { limit = 2 }, OnApply = tally(1), OnStack = tally(2), OnRemove = tally(3) }
+effect "Effect7" { duration = 2, period = 0.5, OnTick = self.owner:heal(4), OnDamaged = self.owner:remove "Effect7" }
+
+item "Item0" { OnHit = self.owner:heal(0.5 * hit.amount) }
+item "Item1" { OnDamaged = hit.source:damage(3, { proc = 0 }) }
+item "Item2" { OnDamaged = { self.owner:apply "Effect1", self.owner:apply "Effect7" } }
+item "Item3" { ModifyIncomingDamage = hit:scale(2), ModifyOutgoingDamage = hit:add(self.stacks) }
+item "Item4" { OnHit = { chance = 0.5, hit.target:damage(0.2 * self.owner.Attack), hit.target:apply "Effect3" } }
+item "Item5" { modifiers = { { "Speed", add = 0.01 * self.owner.Health, when = self.owner:has "Marked" } } }
+item "Item6" { OnHealed = tally(4), OnKill = tally(5), OnShieldBroken = tally(6) }
+item "Item7" { immune_to = { "Fire" }, OnDamaged = { when = hit:is "Fire", hit.source:apply "Effect6" } }
