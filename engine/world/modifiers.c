@@ -15,8 +15,14 @@ typedef struct visit {
     oh_applied *applied;
 } visit;
 
+static bool is_newer(const oh_applied *a, const oh_applied *b)
+{
+    return a->instance != b->instance ? a->instance > b->instance : a->modifier > b->modifier;
+}
+
 /* Adds the modifiers that feed what this one reads. True if `start` is among them. */
-static bool follow_reads(oh_world *world, const oh_applied *from, const oh_applied *start, visit ***end)
+static bool follow_reads(oh_world *world, const oh_applied *from, const oh_applied *start, bool older_only,
+                         visit ***end)
 {
     oh_reads reads = from->modifier->reads;
     for (const oh_read *read = reads.items; read < reads.items + reads.count; read++) {
@@ -26,7 +32,7 @@ static bool follow_reads(oh_world *world, const oh_applied *from, const oh_appli
             continue;
         oh_applied *applied = oh_vec_items(world, value.unit->modifiers);
         for (oh_applied *other = applied; other < applied + value.unit->modifiers.count; other++) {
-            if (!other->modifier->reads.count || other->visited || (other->circular && other != start) ||
+            if (!other->modifier->reads.count || other->visited || (older_only && is_newer(other, start)) ||
                 !feeds(value.unit, other->attribute, read->attribute))
                 continue;
             if (other == start)
@@ -42,13 +48,13 @@ static bool follow_reads(oh_world *world, const oh_applied *from, const oh_appli
     return false;
 }
 
-static bool is_circular(oh_world *world, oh_applied *start)
+static bool is_in_circle(oh_world *world, oh_applied *start, bool older_only)
 {
     visit first = {.applied = start};
     visit **end = &first.next;
     bool circular = false;
     for (const visit *next = &first; next && !circular; next = next->next)
-        circular = follow_reads(world, next->applied, start, &end);
+        circular = follow_reads(world, next->applied, start, older_only, &end);
     for (const visit *next = first.next; next; next = next->next)
         next->applied->visited = false;
     return circular;
@@ -59,8 +65,13 @@ void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_
     const oh_modifier *modifier = applied->modifier;
     applied->value = 0;
     applied->off = true;
-    applied->circular = modifier->reads.count && is_circular(world, applied);
-    if (applied->circular) {
+    bool circular = modifier->reads.count && is_in_circle(world, applied, false);
+    /* The news goes round the circle, each member waking the next. */
+    if (circular != applied->circular)
+        oh_touch(world, oh_owner(world, instance), OH_TOPIC_ATTRIBUTES);
+    applied->circular = circular;
+    /* The newest member gives way, whichever closed the circle, so that a reload picks the same one. */
+    if (circular && is_in_circle(world, applied, true)) {
         oh_fail(world, OH_CODE_CYCLE,
                 "its modifier of '%s' is circular: it reads what it changes, so it contributes nothing; capture the "
                 "value in 'state', or read base()",
