@@ -1,7 +1,8 @@
 /* Pools: what they hold, and how that follows a maximum that moves. */
 #include "world/formulas.h"
 
-/* A maximum may follow the very pool that it bounds, through a modifier. */
+/* A maximum may follow the very pool that it bounds, through a modifier. If the two do not come to rest, the pool
+ * stops following and is only clamped. */
 enum { MOST_FITTING_ROUNDS = 100 };
 
 static void store(oh_world *world, oh_unit_data *unit, uint32_t pool, double value)
@@ -41,7 +42,7 @@ void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit)
         unit->flags |= OH_UNIT_UNFITTED;
 }
 
-static void fit(oh_world *world, oh_unit_data *unit, uint32_t pool)
+static void fit(oh_world *world, oh_unit_data *unit, uint32_t pool, bool only_clamps)
 {
     const oh_attribute_def *def = &world->rules->attributes[pool];
     double *fitted = &unit->cells[def->fitted_cell];
@@ -52,8 +53,8 @@ static void fit(oh_world *world, oh_unit_data *unit, uint32_t pool)
     if (def->on_max_change == OH_FIT_RATIO) {
         double fraction = *fitted > 0 ? fmin(value / *fitted, 1) : fitted[1];
         fitted[1] = most == 0 ? fraction : 0;
-        value = fraction * most;
-    } else if (def->on_max_change == OH_FIT_SHIFT && most > *fitted &&
+        value = only_clamps ? value : fraction * most;
+    } else if (def->on_max_change == OH_FIT_SHIFT && !only_clamps && most > *fitted &&
                (oh_is_alive(unit) || pool != unit->kind->unit.last_pool)) {
         value += most - *fitted;
     }
@@ -69,8 +70,8 @@ void oh_pools_fit(oh_world *world)
     for (uint32_t i = 0; i < world->unfitted.count; i++) {
         oh_unit_data *unit = world->unfitted.items[i];
         unit->flags &= ~(uint32_t)OH_UNIT_UNFITTED;
-        for (uint32_t j = 0; j < pools->count && oh_exists(unit) && i < budget; j++)
-            fit(world, unit, pools->ids[j]);
+        for (uint32_t j = 0; j < pools->count && oh_exists(unit) && i < 2 * budget; j++)
+            fit(world, unit, pools->ids[j], i >= budget);
         oh_settle(world);
     }
     world->unfitted.count = 0;
