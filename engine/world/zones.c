@@ -101,6 +101,9 @@ void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *uni
 
 void oh_zone_survey(oh_world *world, oh_instance_data *zone)
 {
+    /* Live selections depend on what shelters whom. */
+    if (zone->def->zone.barrier != OH_BARRIER_NONE)
+        oh_touch(world, oh_owner(world, zone), OH_TOPIC_POSITION);
     const oh_zone_part *part = oh_zone_of(world, zone);
     uint32_t count;
     const uint64_t *inside = oh_vec_copy(world, part->inside, sizeof *inside, &count);
