@@ -106,6 +106,37 @@ TEST(a_held_hit_lands_under_the_new_rules)
     NEAR(get(dummy, "Health"), 70);
 }
 
+TEST(the_newest_modifier_of_a_circle_gives_way_before_and_after_a_reload)
+{
+    static const char envy[] = "effect 'Envy' { duration = 9, modifiers = { { 'Power', add = self.source.Power } } }";
+    add_rules(envy);
+    oh_unit units[] = {spawn("Dummy"), spawn("Dummy")};
+    oh_instance envies[2];
+    oh_apply_def def = oh_default_apply_def();
+    for (int i = 0; i < 2; i++) {
+        def.source = units[i];
+        OK(oh_unit_apply(world, units[1 - i], named("Envy"), &def, &envies[i]));
+    }
+    OK(oh_instance_enable(world, envies[0], false));
+    ck_assert(get(units[0], "Power") == 20 && get(units[1], "Power") == 10);
+    OK(oh_instance_enable(world, envies[0], true));
+    ck_assert(get(units[0], "Power") == 10 && get(units[1], "Power") == 20);
+    add_rules(envy);
+    ck_assert(get(units[0], "Power") == 10 && get(units[1], "Power") == 20);
+}
+
+TEST(a_pool_whose_maximum_never_comes_to_rest_stays_within_it)
+{
+    add_rules("pool 'Health' { max = self.owner.MaxHealth, on_max_change = 'ratio' } item 'Seesaw' { modifiers = {"
+              " { 'MaxHealth', add = choose(above(self.owner.Health, 75), -50, 0) } } }");
+    oh_unit dummy = spawn("Dummy");
+    give(dummy, "Seesaw");
+    uint64_t before = hash_of(world);
+    ck_assert_double_le(get(dummy, "Health"), get(dummy, "MaxHealth"));
+    OK(oh_world_reload(world, oh_world_rules(world), NULL));
+    ck_assert_uint_eq(hash_of(world), before);
+}
+
 TEST(a_failed_load_keeps_the_old_rules_and_state)
 {
     oh_unit dummy = spawn("Dummy");

@@ -175,6 +175,20 @@ TEST(a_unit_that_the_games_overlap_leaves_out_is_not_selected)
     ck_assert(found.count == 1 && found.items->id == seen.id);
 }
 
+TEST(a_live_selection_follows_barriers_as_they_come_and_go)
+{
+    add_rules("zone 'Dome' { radius = 2, duration = 1, barrier = 'both' }"
+              "item 'Radar' { modifiers = { { 'Power', add = self.owner:enemies { within = 9 }.size } } }");
+    oh_unit watcher = spawn("Dummy");
+    give(watcher, "Radar");
+    oh_unit other = spawn_at("Dummy", 5, 0);
+    NEAR(get(watcher, "Power"), 11);
+    OK(oh_unit_place(world, other, named("Dome"), NULL, NULL));
+    NEAR(get(watcher, "Power"), 10);
+    advance(1);
+    NEAR(get(watcher, "Power"), 11);
+}
+
 /* A wall across x = *user. */
 static bool trace_wall(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
