@@ -200,6 +200,13 @@ class InAProject(SheetTest):
         self.assertIn("a rule cannot read a sheet", self.play(
             'spawn("Ogre", { items = { Late = 1 } })', 'item "Late" { OnApply = function() sheet "s.csv" end }', 1))
 
+    def test_a_recording_keeps_the_sheet_that_it_was_made_with(self):
+        self.write("scripts/fight.lua", """encounter "Fight" {
+            steps = { self.owner:spawn "Ogre", self.owner:spawned("Ogre"):damage(50) } }""")
+        self.onhit("run", "--encounter", "Fight", "--record", "fight.rec")
+        self.write("data/npcs.csv", "Name,MaxHP,Note\nrat,9,\n")
+        self.assertIn("(97 left)", self.onhit("replay", "fight.rec", "--log"))
+
     def test_saving_it_reloads(self):
         with subprocess.Popen([ONHIT, "describe", "Ogre", "--watch"], cwd=self.folder, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True) as watcher:

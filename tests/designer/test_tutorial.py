@@ -29,7 +29,7 @@ class Tutorial(CommandTest):
 
     def test_every_command_works_and_prints_what_the_page_shows(self):
         self.assertEqual([kind for kind, _ in BLOCKS], ["sh", "text"] * (len(BLOCKS) // 2))
-        self.assertGreaterEqual(len(BLOCKS), 12)
+        self.assertGreaterEqual(len(BLOCKS), 14)
         watcher = None
         for (_, commands), (_, shown) in zip(BLOCKS[::2], BLOCKS[1::2]):
             if watcher:
