@@ -60,7 +60,8 @@ static oh_status read_rare_options(oh_world *world, const oh_hit_def *def, oh_hi
     return world->status;
 }
 
-OH_INLINE bool has_rare_options(const oh_hit_def *def)
+/* 0 if it has none. */
+OH_INLINE uint64_t rare_options(const oh_hit_def *def)
 {
     return (uint64_t)def->delay | def->pool_count | def->data_count | (uintptr_t)def->knockback |
            (uintptr_t)def->falloff | (uintptr_t)def->point | (uintptr_t)def->part;
@@ -80,7 +81,7 @@ OH_INLINE oh_status read_hit(oh_world *world, double amount, const oh_hit_def *d
         OH_TRY(oh_api_tags(world, def->tags, def->tag_count, &request->tags));
     request->proc = def->proc;
     request->flags = (def->crit ? OH_FLAG_CRIT : 0) | (def->bonuses ? 0 : OH_MESSAGE_NO_BONUSES);
-    return has_rare_options(def) ? read_rare_options(world, def, request, target) : OH_OK;
+    return rare_options(def) ? read_rare_options(world, def, request, target) : OH_OK;
 }
 
 OH_INLINE oh_status send_hits(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
@@ -120,20 +121,34 @@ static OH_NOINLINE oh_status damage_the_long_way(oh_world *world, oh_unit target
 }
 
 /* With nothing else under way, a hit of its own need not wait in the queue. */
+OH_INLINE void address_own_hit(oh_world *world, oh_hit_message *hit, oh_unit_data *unit, double amount,
+                               oh_unit_data *source)
+{
+    oh_message_init(world, &hit->message, NULL, OH_MODIFY_OUTGOING_DAMAGE, unit);
+    oh_hit_address(hit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    world->message_count = world->hit_count = 1;
+}
+
 static OH_NOINLINE oh_status damage_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
 {
     oh_hit_message hit;
-    oh_message_init(world, &hit.message, NULL, OH_MODIFY_OUTGOING_DAMAGE, unit);
-    oh_hit_address(&hit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    address_own_hit(world, &hit, unit, amount, source);
     oh_hit_complete(&hit);
-    world->message_count = world->hit_count = 1;
     oh_hit_deliver_one(world, &hit);
+    return oh_api_finish(world);
+}
+
+static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
+{
+    oh_hit_message hit;
+    address_own_hit(world, &hit, unit, amount, source);
+    oh_hit_react_plainly(world, &hit);
     return oh_api_finish(world);
 }
 
 OH_INLINE bool is_ordinary(const oh_hit_def *def)
 {
-    return !(has_rare_options(def) | def->tag_count | def->crit | !def->bonuses) && def->proc == 1;
+    return !(rare_options(def) | def->tag_count) && !def->crit && def->bonuses && def->proc == 1;
 }
 
 oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
@@ -141,11 +156,11 @@ oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const o
     OH_RECORDED(unit_damage, target, amount, def, hit);
     oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
     oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
-    if (OH_UNLIKELY(!unit || hit || (def && !((source || !def->source.id) && is_ordinary(def)))))
+    if (OH_UNLIKELY(!unit || hit || world->log.explains || (def && !((source || !def->source.id) && is_ordinary(def)))))
         return damage_the_long_way(world, target, amount, def, hit);
-    if (oh_hit_unheard(world, unit, source, amount, 1))
-        return OH_OK;
-    if (OH_UNLIKELY(world->long_ways | world->log.explains || !oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
+    if (oh_hit_drain_plainly(world, unit, source, amount))
+        return oh_hit_has_reactions(unit, source, 1) ? react_at_once(world, unit, amount, source) : OH_OK;
+    if (OH_UNLIKELY(world->long_ways || !oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
         return damage_the_long_way(world, target, amount, def, hit);
     return damage_at_once(world, unit, amount, source);
 }

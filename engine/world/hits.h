@@ -119,28 +119,35 @@ void oh_hit_deliver_one(oh_world *world, oh_hit_message *hit);
 void oh_hits_deliver(oh_world *world, oh_hit_message *hits);
 oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit);
 
-#define OH_TARGET_STAGES                                                                                               \
-    (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE) | OH_IN(ON_SHIELD_BROKEN) |            \
-     OH_IN(ON_DAMAGED))
+#define OH_TARGET_STAGES (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE))
 #define OH_ATTACKER_STAGES (OH_IN(MODIFY_OUTGOING_DAMAGE) | OH_IN(BEFORE_DAMAGE))
 
-/* The short way, for when its turn has come: a hit that no rule hears, no log shows and no formula follows, and that
- * its first pool survives, is one subtraction. Returns false, having done nothing, for any other. */
-OH_INLINE bool oh_hit_unheard(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount,
-                              double proc)
+/* The short way through stages 1 to 6, for when its turn has come: a hit that no rule edits, no log shows and no
+ * formula follows, and that its first pool survives, is one subtraction. False, having done nothing, for any other. */
+OH_INLINE bool oh_hit_drain_plainly(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount)
 {
-    const oh_unit_def *kind = &target->kind->unit;
-    uint32_t pool = kind->first_pool;
-    uint64_t noticed = (target->heard & OH_TARGET_STAGES) |
-                       (source ? source->heard & (OH_ATTACKER_STAGES | (proc > 0 ? OH_IN(ON_HIT) : 0)) : 0) |
-                       ((target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) |
-                       (world->log.wanted & (OH_EVENT_BIT(OH_EVENT_HIT) | OH_EVENT_BIT(OH_EVENT_RAISED))) |
-                       (~target->flags & OH_UNIT_ALIVE);
-    if (noticed || pool == OH_NONE || !(amount >= 0 && target->cells[pool] - amount > 0))
+    uint32_t pool = target->kind->unit.first_pool;
+    if (target->heard & OH_TARGET_STAGES || (source && source->heard & OH_ATTACKER_STAGES))
         return false;
-    target->cells[pool] -= amount;
+    if (OH_UNLIKELY(world->log.wanted & (OH_EVENT_BIT(OH_EVENT_HIT) | OH_EVENT_BIT(OH_EVENT_RAISED)) ||
+                    !oh_is_alive(target) || pool == OH_NONE ||
+                    (target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)))
+        return false;
+    double left = target->cells[pool] - amount;
+    if (OH_UNLIKELY(!(amount >= 0 && left > 0)))
+        return false;
+    target->cells[pool] = left;
     return true;
 }
+
+/* Whether stage 7 of such a hit may have anything to do. */
+OH_INLINE bool oh_hit_has_reactions(const oh_unit_data *target, const oh_unit_data *source, double proc)
+{
+    return target->heard & OH_IN(ON_DAMAGED) || (source && source->heard & OH_IN(ON_HIT) && proc > 0);
+}
+
+/* Stage 7, for a hit that was drained plainly and has only its header and proc so far. */
+void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit);
 
 /* hit_edits.c: what rules do to a hit. False after an error. */
 bool oh_hit_add_term_fully(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,

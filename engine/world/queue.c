@@ -87,6 +87,9 @@ static void deliver(oh_world *world, oh_message *message)
     case OH_RECEIVE_HIT:
         oh_hits_deliver(world, (oh_hit_message *)message);
         break;
+    case OH_RESOLVE_DAMAGE:
+        oh_hit_react_plainly(world, (oh_hit_message *)message);
+        break;
     case OH_RECEIVE_HEAL:
         oh_heal_deliver(world, message);
         break;
@@ -120,12 +123,15 @@ static OH_NOINLINE void deliver_fully(oh_world *world, oh_message *message)
     oh_arena_rewind(&world->scratch, mark);
 }
 
+/* Returns whether the message is done with. If only a hit's reactions are left, it marks it as drained. */
 OH_INLINE bool deliver_unheard(oh_world *world, oh_message *message)
 {
-    if (message->flags & OH_MESSAGE_BARE)
-        return oh_hit_unheard(world, message->target, message->source, message->amount,
-                              ((oh_hit_message *)message)->proc);
-    return message->trigger == OH_RECEIVE_HEAL && oh_heal_unheard(world, message);
+    if (!(message->flags & OH_MESSAGE_BARE))
+        return message->trigger == OH_RECEIVE_HEAL && oh_heal_unheard(world, message);
+    if (!oh_hit_drain_plainly(world, message->target, message->source, message->amount))
+        return false;
+    message->trigger = OH_RESOLVE_DAMAGE;
+    return !oh_hit_has_reactions(message->target, message->source, ((oh_hit_message *)message)->proc);
 }
 
 /* Until one may have left something to settle. */
