@@ -131,6 +131,15 @@ scenario("an AI releases after hold, and confirms", function()
   expect({ archer.Reading, builder.Reading }, { 0.75, 7 })
 end)
 
+unit "Sapper" { abilities = { "Place" }, ai = { every = 1, { use = "Place", at = self.owner:offset { 3, 0, 0 } } } }
+
+scenario("a choice may aim at a place", function()
+  local sapper = at(1, "Sapper")
+  at(9)
+  advance(1)
+  expect(sapper.Reading, 4)
+end)
+
 effect "Taunted" {
   duration = 2.5,
   ai = { every = 1, sees = { where = same(candidate, self.source) }, { use = "Primary" } },
@@ -254,4 +263,12 @@ scenario("an encounter plays the same across a snapshot and a reload", function(
   expect(reload "", true)
   advance(600)
   expect(state_hash(), ended)
+end)
+
+encounter "Siege" { duration = 5, steps = { wait(6) } }
+
+scenario("an encounter is lost when its time runs out", function()
+  start "Siege"
+  advance(5)
+  expect(outcome(), "lost")
 end)

@@ -356,3 +356,11 @@ scenario("a unit's definition may have abilities, state and rules", function()
   golem:damage(4)
   expect({ golem.Count, golem:activate "Primary" }, { 7, true })
 end)
+
+scenario("charges that a higher maximum adds must be earned", function()
+  local u = knowing "Hasty"
+  u:change("Gold", 2)
+  expect(u:charges "Hasty", 5)
+  advance(4)
+  expect(u:charges "Hasty", 6)
+end)

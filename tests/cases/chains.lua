@@ -105,3 +105,13 @@ scenario("100,000 messages from one cause are cut, with one error, and the next 
   expect(u.Count <= 50001, true, u.Count)
   expect(u:damage(1).dealt, 1)
 end)
+
+ability "Encore" { steps = { wait(1), count }, OnComplete = self.owner:activate "Encore" }
+
+scenario("an instance's own events are skipped in their own chain too", function()
+  local u = with()
+  u:grant "Encore"
+  u:activate "Encore"
+  advance(9)
+  expect({ u.Count, raised "OnComplete" }, { 2, 2 })
+end)

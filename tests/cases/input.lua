@@ -352,3 +352,13 @@ scenario("a cue takes the most specific variant whose tags are all present", fun
   me:add_tag "Status.Marked"
   expect(me:cue("Swing", melee), "MarkedMelee")
 end)
+
+ability "Lunge" { steps = { wait(1) }, OnContact = event.unit:damage(10) }
+
+scenario("an ability with no strike takes a host's contact during any wait", function()
+  local me, u = holder "Lunge", at(50)
+  me:contact(u)
+  me:activate "Lunge"
+  me:contact(u)
+  expect(u.Health, 90)
+end)

@@ -364,3 +364,16 @@ scenario("a reload gives a live zone its new radius and aura", function()
   expect(reload [[zone "Well" { radius = 9, affects = "allies" } zone "WarmWell" { extends = "Well" }]], true)
   expect({ me.Power, friend.Power }, { 100, 100 })
 end)
+
+scenario("an aura that was removed comes back at the next entry, and a jump over a zone is no entry", function()
+  local me, jumper = at(0), at(-9)
+  me:spawn "Well"
+  me:spawn "Field"
+  me:remove "Blessed"
+  jumper:move { 9, 0, 0 }
+  advance(1)
+  expect({ me.Power, jumper.Entered }, { 100, 0 })
+  me:move { 9, 0, 0 }
+  me:move { 0, 0, 0 }
+  expect(me.Power, 110)
+end)
