@@ -1,6 +1,7 @@
 test('scenarios', onhit_command, args: ['test', meson.current_source_dir()], timeout: 300)
 test('checksums', onhit_bench, args: ['--once', '*'], timeout: 600)
 subdir('c')
+subdir('cases')
 subdir('game')
 subdir('designer')
 subdir('cli')
