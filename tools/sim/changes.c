@@ -181,7 +181,7 @@ static bool name_hero(struct changer *changer, oh_rules *rules, char **change)
         return complain(false, "'%s' does not say whose; put the kind of unit first, as in Hero.%s", *change, *change);
     if (!changer->hero) {
         struct hero hero;
-        if (find_hero(rules, changer->encounter, NULL, changer->seconds, &hero))
+        if (find_hero(rules, (struct hero_hints){changer->encounter, .seconds = changer->seconds}, &hero))
             changer->hero = need_memory(strdup(hero.kind));
         hero_free(&hero);
     }

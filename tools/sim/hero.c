@@ -1,6 +1,7 @@
 /* Which side is "ours". An encounter says when it is won but not by whom, so one fight is watched to see. */
 #include "sim.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,8 +45,8 @@ static bool side_is_dead(const struct list *fighters, const struct fighter *memb
     return member->dead;
 }
 
-/* The first unit that fits the name, or else the outcome: its side survives a win and not a defeat. */
-static const struct fighter *choose(const struct list *fighters, const char *kind, oh_reason outcome)
+/* The first unit that fits the hints and the outcome: its side survives a win and not a defeat. */
+static const struct fighter *choose(const struct list *fighters, struct hero_hints hints, oh_reason outcome)
 {
     const struct fighter *each = fighters->items;
     const struct fighter *first = NULL;
@@ -54,9 +55,10 @@ static const struct fighter *choose(const struct list *fighters, const char *kin
         any_team |= *each[i].team != '\0';
     for (size_t i = 0; i < fighters->count; i++) {
         /* Among teams, a unit without one is a barrel or the like. */
-        if (kind ? strcmp(each[i].kind, kind) != 0 : any_team && !*each[i].team)
+        if (hints.kind ? strcmp(each[i].kind, hints.kind) != 0 : any_team && !*each[i].team)
             continue;
-        if (!outcome || side_is_dead(fighters, &each[i]) == (outcome == OH_REASON_LOST))
+        if (hints.team ? strcmp(each[i].team, hints.team) == 0
+                       : !outcome || side_is_dead(fighters, &each[i]) == (outcome == OH_REASON_LOST))
             return &each[i];
         first = first ? first : &each[i];
     }
@@ -82,24 +84,26 @@ static oh_reason watch_fight(struct watch *watch, oh_world *world, const char *e
     return any_dead ? oh_world_outcome(world) : OH_REASON_NONE;
 }
 
-bool find_hero(oh_rules *rules, const char *encounter, const char *kind, double seconds, struct hero *hero)
+bool find_hero(oh_rules *rules, struct hero_hints hints, struct hero *hero)
 {
     oh_world_def def = oh_default_world_def();
     def.events = OH_EVENT_BIT(OH_EVENT_SPAWNED) | OH_EVENT_BIT(OH_EVENT_DEATH) | OH_EVENT_BIT(OH_EVENT_REVIVED) |
                  OH_EVENT_BIT(OH_EVENT_ITEM_CHANGED);
     oh_world *world = need_memory(oh_world_create(rules, &def));
     struct watch watch = {.innate_items = need_memory(json_object())};
-    oh_reason outcome = watch_fight(&watch, world, encounter, seconds);
+    /* The sides show only at the end, so a short --seconds must not cut off the fight that decides them. */
+    double seconds = hints.team ? hints.seconds : fmax(hints.seconds, DEFAULT_SECONDS);
+    oh_reason outcome = watch_fight(&watch, world, hints.encounter, seconds);
     oh_world_destroy(world);
 
-    const struct fighter *chosen = choose(&watch.fighters, kind, outcome);
+    const struct fighter *chosen = choose(&watch.fighters, hints, outcome);
     *hero = (struct hero){.innate_items = watch.innate_items};
     if (chosen) {
         hero->kind = need_memory(strdup(chosen->kind));
         hero->team = need_memory(strdup(chosen->team));
     } else if (outcome != OH_REASON_UNKNOWN) {
-        complain(EXIT_USAGE, "the encounter \"%s\" spawns no %s; `onhit run --encounter` shows what it does", encounter,
-                 kind ? kind : "unit");
+        complain(EXIT_USAGE, "the encounter \"%s\" spawns no %s; `onhit run --encounter` shows what it does",
+                 hints.encounter, hints.kind ? hints.kind : "unit");
     }
     struct fighter *fighters = watch.fighters.items;
     for (size_t i = 0; i < watch.fighters.count; i++) {

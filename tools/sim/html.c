@@ -16,15 +16,16 @@ static const char style[] =
     "h1{margin:0;font-size:28px}h2{margin:28px 0 8px;font-size:19px}h3{margin:0 0 8px;font-size:15px}\n"
     "p{margin:8px 0}.note,footer,th,.doubtful{color:var(--faint)}.note,footer{font-size:13px}footer{margin-top:28px}\n"
     ".cards{display:flex;flex-wrap:wrap;gap:14px;margin:14px 0}\n"
-    "section{flex:1 1 40%;min-width:min(100%,440px);padding:14px 16px;overflow-x:auto;background:var(--card);"
+    "section{flex:1 1 40%;min-width:min(100%,500px);padding:14px 16px;overflow-x:auto;background:var(--card);"
     "border:1px solid var(--rule);border-radius:8px}\n"
     ".wide{flex-basis:100%}.tile{flex-basis:20%;min-width:150px}.tile h3{margin:0;color:var(--faint);font-weight:400}\n"
     ".tile b{font-size:28px}.tile p{margin:0}h3::first-letter{text-transform:uppercase}\n"
     "table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:5px 8px;text-align:left}th{font-size:13px;font-weight:400}td{border-top:1px solid var(--rule)}\n"
+    "th,td{padding:5px 7px;text-align:left}th{font-size:13px;font-weight:400}td{border-top:1px solid var(--rule)}\n"
     ".number{text-align:right;white-space:pre}.better{color:var(--better)}.worse{color:var(--worse)}\n"
-    ".better,.worse{font-weight:600}td[style]{min-width:90px;background:linear-gradient(var(--tint),var(--tint)) "
-    "right/var(--bar) 70% no-repeat}\n"
+    ".better,.worse{font-weight:600}tr:hover td{background:var(--page)}\n"
+    ".bar{display:inline-block;width:44px;height:8px;margin-left:6px;"
+    "background:linear-gradient(to right,var(--hero) var(--share),var(--rule) 0)}\n"
     "code,pre{font:13px ui-monospace,monospace}code{user-select:all}pre{color:var(--worse);white-space:pre-wrap}\n"
     ".error{border-color:var(--worse)}\n"
     "details{border-top:1px solid var(--rule)}summary{padding:10px 0;cursor:pointer;font-weight:600}\n"
@@ -61,10 +62,11 @@ static void put_cell(FILE *stream, const struct cell *cell, bool numeric, bool c
 {
     static const char *const tones[] = {
         [NEUTRAL] = "", [DOUBTFUL] = "doubtful", [BETTER] = "better", [WORSE] = "worse"};
-    fprintf(stream, "<td class='%s%s'", numeric ? "number " : "", tones[cell->tone]);
-    if (cell->bar > 0)
-        fprintf(stream, " style='--bar:%.1f%%'", 100 * cell->bar);
-    put_between(stream, command ? "><code>" : ">", cell->text, command ? "</code></td>" : "</td>");
+    fprintf(stream, "<td class='%s%s'>", numeric ? "number " : "", tones[cell->tone]);
+    put_between(stream, command ? "<code>" : "", cell->text, command ? "</code>" : "");
+    if (cell->has_bar)
+        fprintf(stream, "<span class='bar' style='--share:%.1f%%'></span>", 100 * cell->share);
+    fputs("</td>", stream);
 }
 
 static void put_table(FILE *stream, struct table table)
@@ -73,8 +75,7 @@ static void put_table(FILE *stream, struct table table)
     size_t columns = table_columns(&table);
     if (!table.cells.count || !columns)
         return;
-    fprintf(stream, "<section%s><h3>%s</h3><table>\n<tr>", table.note || table.ends_in_command ? " class='wide'" : "",
-            table.title);
+    fprintf(stream, "<section%s><h3>%s</h3><table>\n<tr>", table.narrow ? "" : " class='wide'", table.title);
     for (size_t i = 0; i < columns; i++) {
         bool numeric = *table.headings[i] == '>';
         fprintf(stream, "<th%s>%s</th>", numeric ? " class='number'" : "", table.headings[i] + numeric);
@@ -120,7 +121,8 @@ static void put_details(FILE *stream, const json_t *alternative)
     put_sentence(stream, "<p>", outcome_sentence(alternative));
     fputs("<div class='cards'>", stream);
     put_tiles(stream, alternative);
-    fprintf(stream, "</div><div class='cards'><section><h3>Fights by %s</h3>", shown->title);
+    fprintf(stream, "</div><div class='cards'><section><h3>%s by %s</h3>",
+            shown == &measure_names[TIME_TO_KILL] ? "Wins" : "Fights", shown->title);
     draw_histogram(stream, json_object_get(alternative, shown->key), shown->title);
     fputs("</section>\n<section><h3>Damage a second over time: <span class='hero'>dealt</span> and "
           "<span class='foe'>taken</span></h3>",

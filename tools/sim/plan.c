@@ -64,8 +64,10 @@ static int add_alternative(struct planner *planner, const char *name, const char
     free_file_list(&changes);
     if (!added->rules)
         return EXIT_FAILED;
+    const char *team = more ? plan->alternatives[0].hero.team : NULL;
     if (!has_encounter(added->rules, plan->encounter) ||
-        !find_hero(added->rules, plan->encounter, planner->changer.hero, common->seconds, &added->hero))
+        !find_hero(added->rules, (struct hero_hints){plan->encounter, planner->changer.hero, team, common->seconds},
+                   &added->hero))
         return EXIT_USAGE;
     if (!planner->changer.hero)
         planner->changer.hero = need_memory(strdup(added->hero.kind));

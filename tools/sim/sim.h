@@ -36,8 +36,14 @@ struct hero {
     json_t *innate_items; /* The names of those that every unit has, as keys. */
 };
 
-/* Watches one fight. `kind` may be NULL. Says why and returns false if there is no hero. */
-bool find_hero(oh_rules *rules, const char *encounter, const char *kind, double seconds, struct hero *hero);
+struct hero_hints {
+    const char *encounter;
+    const char *kind, *team; /* Each may be NULL. The team is only a preference. */
+    double seconds;
+};
+
+/* Watches one fight. Says why and returns false if there is no hero. */
+bool find_hero(oh_rules *rules, struct hero_hints hints, struct hero *hero);
 void hero_free(struct hero *hero);
 
 /* changes.c */

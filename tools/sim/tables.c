@@ -44,7 +44,9 @@ static struct cell *add_percent(struct table *table, const json_t *entry, const 
 
 static void add_share(struct table *table, const json_t *entry, const char *key)
 {
-    add_percent(table, entry, key)->bar = fmax(0, number_at(entry, key));
+    struct cell *cell = add_percent(table, entry, key);
+    cell->has_bar = true;
+    cell->share = fmax(0, number_at(entry, key));
 }
 
 static void add_interval(struct table *table, const json_t *estimate)
@@ -100,9 +102,11 @@ static void add_damage(struct table *table, const json_t *entry)
 
 static struct table damage_table(const json_t *alternative)
 {
-    return listing(
-        (struct table){"Damage a fight", NULL, {"side", "ability or item", ">damage", ">share", ">hits", ">crits"}},
-        alternative, "damage", add_damage);
+    return listing((struct table){"Damage a fight",
+                                  NULL,
+                                  {"side", "ability or item", ">damage", ">share", ">hits", ">crits"},
+                                  .narrow = true},
+                   alternative, "damage", add_damage);
 }
 
 static void add_proc(struct table *table, const json_t *entry)
@@ -130,8 +134,9 @@ static void add_effect(struct table *table, const json_t *entry)
 
 static struct table effect_table(const json_t *alternative)
 {
-    return listing((struct table){"Effects", NULL, {"side", "effect", "on", ">uptime", ">applied a fight"}},
-                   alternative, "effects", add_effect);
+    return listing(
+        (struct table){"Effects a fight", NULL, {"side", "effect", "on", ">uptime", ">applied"}, .narrow = true},
+        alternative, "effects", add_effect);
 }
 
 static void add_choice(struct table *table, const json_t *entry)
@@ -152,7 +157,7 @@ static void add_choice(struct table *table, const json_t *entry)
 
 static struct table choice_table(const json_t *alternative)
 {
-    return listing((struct table){"AI choices a fight", NULL, {"side", "of", "choice", ">fired", ">refused", "for"}},
+    return listing((struct table){"AI choices a fight", NULL, {"side", "of", "choice", ">fired", ">refused", "why"}},
                    alternative, "ai", add_choice);
 }
 
@@ -186,7 +191,7 @@ static struct table replay_table(const json_t *alternative)
 }
 
 struct table (*const detail_tables[DETAIL_TABLES])(const json_t *) = {
-    summary_table, damage_table, proc_table, effect_table, choice_table, unit_table, replay_table};
+    summary_table, damage_table, effect_table, proc_table, choice_table, unit_table, replay_table};
 
 /* Damage dealt follows from the others, so it is left to the details. */
 static const struct {

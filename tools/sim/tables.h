@@ -10,13 +10,15 @@ enum tone { NEUTRAL, DOUBTFUL, BETTER, WORSE };
 struct cell {
     char *text;
     enum tone tone;
-    double bar; /* A share that the page draws behind it, or 0. */
+    bool has_bar; /* The page draws `share` beside it. */
+    double share;
 };
 
 struct table {
     const char *title, *note;           /* The note may be NULL. */
     const char *headings[MOST_COLUMNS]; /* One that starts with > is of numbers, and is set to the right. */
     struct list cells;                  /* Row by row. */
+    bool narrow;                        /* On the page, two fit side by side. */
     bool ends_in_command;
 };
 
