@@ -4,12 +4,13 @@
 #include <math.h>
 
 static const char *const kinds[] = {"U1", "U2", "U3", "U1", "U2", "UX"};
-static const char *const effects[] = {"E1", "E2", "E3", "E4", "E5", "EX", "Instant"};
+static const char *const effects[] = {"E1", "E2", "E3", "E4", "E5", "E5", "EX", "Instant"};
 static const char *const items[] = {"I1", "I2", "I3", "I4", "IX", "EX"};
 static const char *const abilities[] = {"A1", "A2", "A3", "AX"};
 static const char *const skills[] = {"Primary", "Primary", "Secondary", "Secondary", "A1", "AX"};
 static const char *const places[] = {"Z1", "Z2", "P1", "P2", "ZX"};
-static const char *const stats[] = {"Might", "Power", "Armor", "Haste", "MaxHealth", "Health", "Shield", "Mana"};
+static const char *const stats[] = {"Luck",      "Might",  "Power",  "Armor", "Haste",
+                                    "MaxHealth", "Health", "Shield", "Mana"};
 static const char *const statuses[] = {"Status.Stun", "Status.Slow", "Status.Slow.Chill", "Status.Mark"};
 static const char *const damage_tags[] = {"Damage.Fire", "Damage.Cold"};
 static const char *const teams[] = {"red", "blue", "red", "blue", NULL};
@@ -24,6 +25,7 @@ typedef struct call {
     oh_vec3 point;
     uint32_t count;
     oh_time time;
+    bool defaults; /* Pass no options. */
 } call;
 
 static oh_definition definition(const call *c, const char *name)
@@ -44,7 +46,7 @@ static oh_status spawn(const call *c)
     def.item_count = dice_percent(c->d, 70);
     def.attributes = &base;
     def.attribute_count = dice_percent(c->d, 20);
-    return oh_unit_spawn(c->world, oh_find_unit_kind(c->rules, ONE_OF(c->d, kinds)), &def, NULL);
+    return oh_unit_spawn(c->world, oh_find_unit_kind(c->rules, ONE_OF(c->d, kinds)), c->defaults ? NULL : &def, NULL);
 }
 
 static oh_status damage(const call *c)
@@ -60,9 +62,10 @@ static oh_status damage(const call *c)
     def.crit = dice_percent(c->d, 10);
     double amount = dice_percent(c->d, 8) ? 500 : dice_between(c->d, 0, 40);
     oh_hit hits[2] = {0};
-    oh_status status = dice_percent(c->d, 80) ? oh_unit_damage(c->world, c->unit, amount, &def, hits)
-                                              : oh_units_damage(c->world, (oh_units){(oh_unit[]){c->unit, c->other}, 2},
-                                                                amount, &def, hits);
+    oh_status status =
+        dice_percent(c->d, 80)
+            ? oh_unit_damage(c->world, c->unit, amount, c->defaults ? NULL : &def, hits)
+            : oh_units_damage(c->world, (oh_units){(oh_unit[]){c->unit, c->other}, 2}, amount, &def, hits);
     for (const oh_hit *hit = hits; hit < hits + COUNT(hits); hit++) {
         fight_note(c->fight, "%c   base %.17g outgoing %.17g amount %.17g dealt %.17g flags %x\n", LINE_CALL, hit->base,
                    hit->outgoing, hit->amount, hit->dealt, hit->flags);
@@ -84,7 +87,7 @@ static oh_status apply(const call *c)
     def.level = c->count;
     def.stacks = dice_percent(c->d, 20) ? 2 : 1;
     def.duration = dice_percent(c->d, 15) ? 3 * c->time : OH_OWN_DURATION;
-    return oh_unit_apply(c->world, c->unit, definition(c, ONE_OF(c->d, effects)), &def, NULL);
+    return oh_unit_apply(c->world, c->unit, definition(c, ONE_OF(c->d, effects)), c->defaults ? NULL : &def, NULL);
 }
 
 static oh_status take_away(const call *c)
@@ -259,6 +262,7 @@ void fight_call(fight *f, dice *d)
     c.point.y = dice_between(d, -5, 5);
     c.count = 1 + dice_below(d, 3);
     c.time = ONE_OF(d, times);
+    c.defaults = dice_percent(d, 15);
     fight_note(f, "%c turn %u: %s on %llu, with %llu\n", LINE_CALL, f->host.turn, calls[chosen].name,
                (unsigned long long)oh_unit_number(c.unit), (unsigned long long)oh_unit_number(c.other));
     oh_status status = calls[chosen].make(&c);

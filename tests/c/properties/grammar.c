@@ -95,11 +95,14 @@ static void read_grammar(writer *w, char *text)
     }
 }
 
-/* Each seed favours some ways and symbols, so that rare features meet each other. */
+/* Each seed favours some ways and symbols, so that rare features meet each other. Some seeds leave many out,
+ * since the engine has short ways for what nobody hears. */
 static void pick_favourites(writer *w)
 {
+    uint32_t shunned = dice_percent(&w->choices, 35) ? 45 : 0;
     for (symbol *s = w->symbols; s->name; s++) {
         s->eagerness = dice_percent(&w->choices, 25) ? 3 : 1;
+        s->eagerness *= !dice_percent(&w->choices, shunned);
         for (uint32_t i = 0; i < s->way_count; i++)
             s->ways[i].weight *= dice_percent(&w->choices, 15) ? 8 : 1;
     }

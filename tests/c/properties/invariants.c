@@ -47,7 +47,7 @@ void require_hit_adds_up(const oh_term *terms, uint32_t count, double amount, do
     double lost = 0;
     bool incoming = false;
     for (const oh_term *term = terms; term < terms + count; term++) {
-        if (!incoming && strcmp(term->stage, "ModifyIncomingDamage") == 0) {
+        if (!incoming && term->kind != OH_TERM_BASE && strcmp(term->stage, "ModifyIncomingDamage") == 0) {
             incoming = true;
             restart(&s, result_of(&s));
         }
@@ -126,6 +126,7 @@ void require_sound_units(fight *f)
         within(f->world, *unit, "Armor", -5, might + 10);
         within(f->world, *unit, "Haste", 0.25, 4);
         explained(f->world, *unit, "Power");
+        explained(f->world, *unit, "Luck");
         REQUIRE(health > 0 || !info.alive, "unit %llu lives with no Health", (unsigned long long)oh_unit_number(*unit));
     }
 }

@@ -226,6 +226,25 @@ START_TEST(a_fight_is_the_same_in_either_form_of_rule)
 }
 END_TEST
 
+static void save_and_load(fight *f, manner *m)
+{
+    if (!dice_percent(&m->dice, 8))
+        return;
+    oh_bytes *save;
+    fight_poll(f);
+    MUST(oh_world_save(f->world, &save));
+    oh_world_destroy(f->world);
+    f->world = make_world(m->rules[0], 0);
+    MUST(oh_world_load(f->world, save->data, save->size, NULL));
+    oh_bytes_destroy(save);
+}
+
+START_TEST(a_fight_is_the_same_across_saves)
+{
+    require_same_fight(_i, (manner){.slices = true, .meddle = save_and_load, .rules = {usual_rules(_i)}}, all_lines);
+}
+END_TEST
+
 static void stop_listening(fight *f, manner *m)
 {
     (void)m;
@@ -318,6 +337,7 @@ int main(int argc, char **argv)
         return print_fight(setting(argv[1], 1));
     const TTest *properties[] = {a_fight_is_the_same_however_time_is_sliced,
                                  a_fight_is_the_same_across_snapshots,
+                                 a_fight_is_the_same_across_saves,
                                  a_fight_is_the_same_across_reloads_of_unchanged_rules,
                                  a_fight_is_the_same_in_either_form_of_rule,
                                  a_fight_is_the_same_with_the_log_off,
