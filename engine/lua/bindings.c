@@ -1,6 +1,6 @@
 /* Fields and verbs in Lua functions. They are looked up in the vocabulary, and have the same bodies as compiled ones.
  */
-#include "lua/vm.h"
+#include "lua/handles.h"
 
 static _Noreturn void fail_gone(lua_State *lua, oh_type type)
 {
@@ -84,8 +84,11 @@ static bool read_arguments(lua_State *lua, oh_call *call, const oh_word *word, i
     int last = lua_gettop(lua);
     int index = first;
     for (const oh_param *param = word->params; param->name; param++, index++) {
-        bool given = index <= last && !lua_isnil(lua, index);
-        if (given && !read_argument(lua, call, word, param, index))
+        int type = index <= last ? lua_type(lua, index) : LUA_TNIL;
+        bool given = type != LUA_TNIL;
+        bool is_amount = type == LUA_TNUMBER && param->type == OH_TYPE_NUMBER && !param->triggers;
+        if (is_amount ? !oh_call_give(world, call, param, oh_number_value(lua_tonumber(lua, index)))
+                      : given && !read_argument(lua, call, word, param, index))
             return false;
         if (!given && param->required)
             return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs its %s: %s", word->name, param->name,
@@ -139,7 +142,9 @@ static int call_method(lua_State *lua)
 {
     const oh_word *word = lua_touserdata(lua, lua_upvalueindex(1));
     bool gone;
-    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    oh_value receiver = lua_islightuserdata(lua, 1)
+                            ? oh_handle_read(oh_vm_of(lua)->world, lua_touserdata(lua, 1), &gone)
+                            : oh_lua_handle(lua, 1, &gone);
     if (gone && receiver.type == OH_TYPE_INSTANCE && word->flags & OH_WORD_WHEN_GONE)
         return 0;
     if (gone)
@@ -155,6 +160,12 @@ static int call_method(lua_State *lua)
     return oh_lua_call_verb(lua, word, receiver, 2);
 }
 
+static int push_verb(lua_State *lua, const oh_word *word)
+{
+    lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
+    return 1;
+}
+
 static int read_gone(lua_State *lua, oh_type type, const oh_symbol *symbol)
 {
     const oh_word *word = oh_symbol_word(symbol, type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE);
@@ -163,9 +174,8 @@ static int read_gone(lua_State *lua, oh_type type, const oh_symbol *symbol)
     if (!answers)
         fail_gone(lua, type);
     if (word->params)
-        lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
-    else
-        oh_lua_push(lua, (oh_value){.type = word->type}, word->flags & OH_WORD_WHOLE);
+        return push_verb(lua, word);
+    oh_lua_push(lua, (oh_value){.type = word->type}, word->flags & OH_WORD_WHOLE);
     return 1;
 }
 
@@ -203,19 +213,10 @@ static _Noreturn void fail_no_word(lua_State *lua, oh_value receiver)
     oh_lua_raise_fault(lua);
 }
 
-static int read_member(lua_State *lua)
+static OH_NOINLINE int read_any_member(lua_State *lua, oh_value receiver, const oh_symbol *symbol)
 {
     oh_world *world = oh_vm_of(lua)->world;
-    bool gone;
-    oh_value receiver = oh_lua_handle(lua, 1, &gone);
-    bool named = lua_type(lua, 2) == LUA_TSTRING;
-    const oh_symbol *symbol = named && receiver.type != OH_TYPE_STATE ? oh_lua_symbol(lua, 2) : NULL;
-    if (OH_UNLIKELY(gone))
-        return read_gone(lua, receiver.type, symbol);
-    if (receiver.type == OH_TYPE_UNIT && symbol && symbol->meanings & OH_MEANS_STAT) {
-        lua_pushnumber(lua, receiver.unit->cells[symbol->attribute]);
-        return 1;
-    }
+    bool named = symbol || lua_type(lua, 2) == LUA_TSTRING;
     const oh_word *word = receiver.type == OH_TYPE_GROUP ? oh_symbol_group_word(symbol, receiver.group->type)
                                                          : oh_symbol_word(symbol, oh_shape_of(world, receiver));
     oh_arena_mark mark = oh_arena_here(&world->scratch);
@@ -227,8 +228,7 @@ static int read_member(lua_State *lua)
     } else if (!word) {
         fail_no_word(lua, receiver);
     } else if (word->params) {
-        lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
-        return 1;
+        return push_verb(lua, word);
     } else if (word->triggers && world->frame->stage != OH_NONE && !allowed(world, word->name, word->triggers)) {
         oh_lua_raise_fault(lua);
     } else {
@@ -236,6 +236,42 @@ static int read_member(lua_State *lua)
     }
     oh_lua_push(lua, value, word && word->flags & OH_WORD_WHOLE);
     oh_arena_rewind(&world->scratch, mark);
+    return 1;
+}
+
+static int read_collection_member(lua_State *lua)
+{
+    bool gone;
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    if (gone)
+        fail_gone(lua, receiver.type);
+    return read_any_member(lua, receiver, oh_lua_symbol(lua, 2));
+}
+
+static int read_handle_member(lua_State *lua)
+{
+    bool gone;
+    oh_world *world = oh_vm_of(lua)->world;
+    oh_value receiver = oh_handle_read(world, lua_touserdata(lua, 1), &gone);
+    const oh_symbol *symbol = receiver.type != OH_TYPE_STATE ? oh_lua_symbol(lua, 2) : NULL;
+    if (OH_UNLIKELY(gone))
+        return read_gone(lua, receiver.type, symbol);
+    if (receiver.type == OH_TYPE_UNIT && symbol && symbol->meanings & OH_MEANS_STAT) {
+        lua_pushnumber(lua, receiver.unit->cells[symbol->attribute]);
+        return 1;
+    }
+    /* Most reads are of a verb, a unit or a number, none of which needs scratch memory. */
+    const oh_word *word = layout_of(world, receiver) ? NULL : oh_symbol_word(symbol, oh_shape_of(world, receiver));
+    if (word && word->params)
+        return push_verb(lua, word);
+    if (!word || word->triggers || word->flags & OH_WORD_WHOLE ||
+        (word->type != OH_TYPE_UNIT && word->type != OH_TYPE_NUMBER))
+        return read_any_member(lua, receiver, symbol);
+    oh_value value = oh_field_read(world, oh_word_index(word), receiver);
+    if (value.type == OH_TYPE_NUMBER)
+        lua_pushnumber(lua, value.number);
+    else
+        oh_lua_push_handle(lua, value);
     return 1;
 }
 
@@ -336,7 +372,7 @@ static void push_metatable(lua_State *lua, const char *name, bool sized)
         {"__tostring", describe}, {"__concat", oh_lua_concatenate}, {NULL, NULL}};
     oh_lua_metatable(lua, name, sized ? methods : methods + 2);
     lua_pushvalue(lua, -2);
-    lua_pushcclosure(lua, read_member, 1);
+    lua_pushcclosure(lua, sized ? read_collection_member : read_handle_member, 1);
     lua_setfield(lua, -2, "__index");
 }
 

@@ -1,4 +1,5 @@
 /* What `damage` returns to a scenario: a plain copy of the hit's fields, which it may keep, and its explanation. */
+#include "lua/handles.h"
 #include "lua/scenarios.h"
 
 static const char terms_key;

@@ -1,4 +1,5 @@
 /* The table `host`: what a game can do through the C interface and no verb does. Saved play needs these. */
+#include "lua/handles.h"
 #include "lua/scenarios.h"
 #include "world/host.h"
 #include "world/saves.h"

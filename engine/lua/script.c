@@ -2,7 +2,7 @@
  */
 #include "lua/script.h"
 
-#include "lua/vm.h"
+#include "lua/handles.h"
 #include "world/saves.h"
 
 /* *vm stays NULL for rules that have no functions. */

@@ -1,45 +1,10 @@
-/* The world's values in Lua, and Lua's in the world. Handles are light userdata, so passing one allocates nothing. */
-#include "lua/vm.h"
-
-_Static_assert(sizeof(void *) == sizeof(uint64_t), "a light userdata holds an id and a tag");
-
-/* In the bits above an id. */
-enum handle { HANDLE_UNIT = 1, HANDLE_INSTANCE, HANDLE_STATE, HANDLE_MESSAGE, HANDLE_DATA, HANDLE_KNOCKBACK };
+/* The world's values in Lua, and Lua's in the world. */
+#include "lua/handles.h"
 
 struct list_handle {
     uint64_t instance;
     char field[]; /* By name, since a scenario may hold it across a reload. */
 };
-
-static void push_tagged(lua_State *lua, enum handle tag, uint64_t id)
-{
-    lua_pushlightuserdata(lua, (void *)(uintptr_t)((uint64_t)tag << OH_ID_BITS | id));
-}
-
-void oh_lua_push_handle(lua_State *lua, oh_value value)
-{
-    switch (value.type) {
-    case OH_TYPE_UNIT:
-        if (oh_vm_of(lua)->scenario)
-            value.unit->flags |= OH_UNIT_PINNED;
-        push_tagged(lua, HANDLE_UNIT, value.unit->id);
-        break;
-    case OH_TYPE_INSTANCE:
-    case OH_TYPE_STATE:
-        push_tagged(lua, value.type == OH_TYPE_STATE ? HANDLE_STATE : HANDLE_INSTANCE, value.instance->id);
-        break;
-    /* Nothing can keep a message beyond its rule, so it is always the running rule's own. */
-    case OH_TYPE_MESSAGE:
-        push_tagged(lua,
-                    value.message == oh_vm_of(lua)->world->frame->scope.message ? HANDLE_MESSAGE : HANDLE_KNOCKBACK, 0);
-        break;
-    case OH_TYPE_DATA:
-        push_tagged(lua, HANDLE_DATA, 0);
-        break;
-    default:
-        lua_pushnil(lua);
-    }
-}
 
 static void set_metatable(lua_State *lua, int place)
 {
@@ -139,38 +104,18 @@ oh_value oh_lua_handle(lua_State *lua, int index, bool *gone)
     *gone = false;
     if (!lua_islightuserdata(lua, index))
         return collection_at(lua, index, gone);
-    const oh_world *world = oh_vm_of(lua)->world;
-    uint64_t bits = (uintptr_t)lua_touserdata(lua, index);
-    uint64_t id = bits & (((uint64_t)1 << OH_ID_BITS) - 1);
-    enum handle tag = (enum handle)(bits >> OH_ID_BITS);
-    oh_value value;
-    if (tag == HANDLE_UNIT) {
-        value = (oh_value){.type = OH_TYPE_UNIT, .unit = oh_unit_by_id(world, id)};
-        *gone = !value.unit;
-    } else if (tag <= HANDLE_STATE) {
-        value = (oh_value){.type = tag == HANDLE_STATE ? OH_TYPE_STATE : OH_TYPE_INSTANCE,
-                           .instance = oh_instance_by_id(world, id)};
-        *gone = !value.instance;
-    } else {
-        value = (oh_value){.type = tag == HANDLE_DATA ? OH_TYPE_DATA : OH_TYPE_MESSAGE,
-                           .message = world->frame ? world->frame->scope.message : NULL};
-        if (tag == HANDLE_KNOCKBACK && value.message)
-            value.message = oh_field_read((oh_world *)world, OH_WORD_HIT_KNOCKBACK, value).message;
-        *gone = !value.message;
-    }
-    return value;
+    return oh_handle_read(oh_vm_of(lua)->world, lua_touserdata(lua, index), gone);
 }
 
-const oh_symbol *oh_lua_symbol(lua_State *lua, int index)
+const oh_symbol *oh_lua_look_up_symbol(lua_State *lua, int index)
 {
     oh_vm *vm = oh_vm_of(lua);
     size_t size;
-    const char *address = lua_tolstring(lua, index, &size);
-    size_t place = (uintptr_t)address / 16 % OH_NAME_CACHE;
-    if (OH_LIKELY(vm->names[place].address == address))
-        return vm->names[place].symbol;
-    const oh_symbol *symbol = strlen(address) == size ? oh_rules_symbol(vm->world->rules, address) : NULL;
+    const char *name = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &size) : NULL;
+    const oh_symbol *symbol = name && strlen(name) == size ? oh_rules_symbol(vm->world->rules, name) : NULL;
     if (symbol) {
+        const void *address = lua_topointer(lua, index);
+        size_t place = oh_name_cache_place(address);
         lua_pushvalue(lua, index);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_NAMES);
         lua_insert(lua, -2);

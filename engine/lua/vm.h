@@ -71,7 +71,7 @@ typedef struct oh_vm {
     oh_arena arena; /* For the files that only a scenario required. */
     oh_text text;
     struct {
-        const char *address;
+        const void *address;
         const oh_symbol *symbol;
     } names[OH_NAME_CACHE];
     oh_allocator allocator;
@@ -180,16 +180,12 @@ int oh_lua_sheet(lua_State *lua);
 bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds);
 
 /* values.c */
-/* Nil, a unit, an instance or a message. It allocates nothing, so it cannot fail. */
-void oh_lua_push_handle(lua_State *lua, oh_value value);
 void oh_lua_push(lua_State *lua, oh_value value, bool whole);
 /* The unit, instance, message, state, data, group or list at `index`; nil for anything else. For a unit or an instance
  * that is gone it sets *gone, and gives its type alone. */
 oh_value oh_lua_handle(lua_State *lua, int index, bool *gone);
 /* The value at `index` as `param` asks for it. False, with the world's fault set, if it does not fit. */
 bool oh_lua_read(lua_State *lua, int index, const oh_param *param, oh_value *value);
-/* NULL if the string at `index` means nothing. */
-const oh_symbol *oh_lua_symbol(lua_State *lua, int index);
 
 /* advice.c: a fix to append to one of Lua's messages, or "", and one for an unknown global, or NULL. */
 const char *oh_lua_advice(const char *message);
