@@ -62,7 +62,7 @@ TEST(short_ways_reach_the_same_state_as_the_long)
 {
     oh_rules *plain;
     oh_report *report;
-    oh_rules_load(&(oh_rules_def){.scenario_file = ARENA_FOLDER "/../api/short_ways.lua"}, &plain, &report);
+    oh_rules_load(&(oh_rules_def){.folder = ARENA_FOLDER "/../plain"}, &plain, &report);
     const char *said = read_out(report);
     ck_assert_msg(plain, "%s", said);
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
