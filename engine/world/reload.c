@@ -42,7 +42,7 @@ bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_repo
         report->out_of_memory = true;
     else if (failed)
         oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0},
-                        "the saved state is damaged: it is not one that a world can be in");
+                        "the saved state is damaged: no world under these limits can be in it");
     oh_state_free(failed ? &world->state : &old_state, &world->allocator);
     bool names_new = world->log.names_rules;
     world->log.names_rules = named;

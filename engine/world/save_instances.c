@@ -24,13 +24,15 @@ static void code_id_set(oh_codec *codec, oh_vec *set, bool of_units)
     uint32_t count = 0;
     for (uint32_t i = 0; i < set->count; i++)
         count += is_current(world, next[i], of_units);
+    uint64_t last = 0;
     for (count = oh_code_length(codec, count); count; count--) {
         while (codec->out && !is_current(world, *next, of_units))
             next++;
         uint64_t id = codec->out ? *next++ : 0;
         oh_code_id(codec, &id);
-        if (codec->in && oh_read_check(codec->in, !of_units || oh_unit_by_id(world, id)))
+        if (codec->in && oh_read_check(codec->in, id > last && (!of_units || oh_unit_by_id(world, id))))
             oh_ids_add(world, set, id);
+        last = id;
     }
 }
 

@@ -277,11 +277,12 @@ static void read_free_slots(oh_loading *loading, const oh_pool *pool, uint32_t *
     *link = 0;
 }
 
-static void read_slot_count(oh_loading *loading, oh_pool *pool)
+/* A slot takes a byte to claim and hundreds to hold. A limit that was since lowered refuses nothing. */
+static void read_slot_count(oh_loading *loading, oh_pool *pool, double limit, double usual_limit)
 {
     oh_world *world = loading->codec.world;
     uint32_t used = oh_read_length(loading->codec.in) + 1;
-    if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS))
+    if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS && used - 1 <= fmax(limit, usual_limit)))
         return;
     if (!oh_pool_reserve(pool, &world->allocator, used)) {
         oh_read_check(loading->codec.in, oh_out_of_memory(world));
@@ -334,8 +335,8 @@ void oh_save_read(oh_loading *loading)
     oh_state *state = &world->state;
     oh_reader *in = codec->in;
     code_counters(codec);
-    read_slot_count(loading, &state->units);
-    read_slot_count(loading, &state->instances);
+    read_slot_count(loading, &state->units, world->rules->limits.units, oh_default_limits().units);
+    read_slot_count(loading, &state->instances, world->rules->limits.instances, oh_default_limits().instances);
     uint32_t count = oh_read_length(in);
     oh_unit_data **units = oh_take(world, &loading->arena, count * sizeof(oh_unit_data *));
     for (uint32_t i = 0; units && i < count; i++) {

@@ -135,6 +135,13 @@ static file damaged(file sound, size_t first, dice *d)
 
 static void play_on(fight *f)
 {
+    oh_units units;
+    MUST(oh_world_units(f->world, &units));
+    f->host.unit_count = 0;
+    /* A host can spawn a unit with an empty pool too, so one that lives without Health is no damage. */
+    for (uint32_t i = 0; i < units.count; i++)
+        if (value_of(f->world, units.items[i], "Health") > 0)
+            f->host.units[f->host.unit_count++] = units.items[i];
     MUST(oh_world_subscribe(f->world, OH_ALL_EVENTS, true));
     require_sound_units(f);
     for (int i = 0; i < 4; i++)
@@ -163,19 +170,36 @@ START_TEST(a_damaged_save_is_refused_or_plays_on)
         oh_status status = oh_world_load(f.world, save.data, save.size, NULL);
         free(save.data);
         accepted += status == OH_OK;
-        if (status != OH_OK) {
-            REQUIRE(status == OH_FAILED && hash_of(f.world) == before, "a refusal changed the world");
-            continue;
-        }
-        oh_units units;
-        MUST(oh_world_units(f.world, &units));
-        for (f.host.unit_count = 0; f.host.unit_count < units.count; f.host.unit_count++)
-            f.host.units[f.host.unit_count] = units.items[f.host.unit_count];
-        play_on(&f);
+        REQUIRE(status == OH_OK || (status == OH_FAILED && hash_of(f.world) == before), "a refusal changed the world");
+        if (status == OH_OK)
+            play_on(&f);
     }
     ck_assert(accepted > 0 && accepted < DAMAGED_SAVES);
     free(sound.data);
     oh_world_destroy(f.world);
+}
+END_TEST
+
+/* Random fights seldom leave a hit waiting with every option, as this save does. */
+START_TEST(a_damaged_fixture_is_refused_or_plays_on)
+{
+    file sound = read_fixture("version-1.ohsave");
+    oh_world *world = world_under(fixture_rules(NULL));
+    MUST(oh_world_subscribe(world, OH_ALL_EVENTS, true));
+    dice d = {(uint64_t)_i};
+    for (int i = 0; i < DAMAGED_SAVES; i++) {
+        file save = damaged(sound, HEADER_SIZE, &d);
+        oh_status status = oh_world_load(world, save.data, save.size, NULL);
+        free(save.data);
+        REQUIRE(status == OH_OK || status == OH_FAILED, "damage %d gave '%s'", i, oh_status_name(status));
+        if (status == OH_OK) {
+            MUST(oh_world_advance(world, 9 * OH_SECOND));
+            MUST(oh_world_reload(world, oh_world_rules(world), NULL));
+        }
+        oh_world_events(world);
+    }
+    oh_world_destroy(world);
+    free(sound.data);
 }
 END_TEST
 
@@ -205,9 +229,10 @@ END_TEST
 
 TCase *random_tests(int first_seed, int seeds)
 {
-    const TTest *tests[] = {a_fight_is_the_same_across_saves, a_fight_with_reloads_and_rewinds_replays_and_seeks,
-                            a_fight_becomes_a_scenario_that_passes, a_damaged_save_is_refused_or_plays_on,
-                            a_damaged_recording_is_refused_or_plays};
+    const TTest *tests[] = {
+        a_fight_is_the_same_across_saves,         a_fight_with_reloads_and_rewinds_replays_and_seeks,
+        a_fight_becomes_a_scenario_that_passes,   a_damaged_save_is_refused_or_plays_on,
+        a_damaged_fixture_is_refused_or_plays_on, a_damaged_recording_is_refused_or_plays};
     TCase *group = tcase_create("random");
     for (uint32_t i = 0; i < COUNT(tests); i++)
         tcase_add_loop_test(group, tests[i], first_seed, first_seed + seeds);
