@@ -194,7 +194,7 @@ static void code_unit(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
     bool exists = flags & OH_UNIT_EXISTS;
     if (loading &&
         oh_read_check(codec->in, (!source || source->id < unit->id) && (exists || !(flags & OH_UNIT_ALIVE)))) {
-        unit->flags = OH_UNIT_EXISTS; /* Until its tags are in. */
+        unit->flags |= OH_UNIT_EXISTS; /* Until its tags are in. */
         unit->refs += exists;
         unit->team = (uint16_t)team;
         oh_instance_refer(world, &unit->source, source);
@@ -205,8 +205,9 @@ static void code_unit(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
     code_adjustments(codec, unit);
     code_tags(codec, unit, exists);
     code_streams(codec, unit);
+    /* A dropped field of an earlier unit may have let go of this one, and it must not be buried twice. */
     if (loading)
-        unit->flags = flags;
+        unit->flags = flags | (unit->flags & OH_UNIT_BURYING);
     if (exists)
         code_innate(codec, loading, unit, saved);
     else

@@ -84,6 +84,22 @@ START_TEST(what_the_rules_no_longer_have_is_left_out)
 }
 END_TEST
 
+START_TEST(a_unit_that_only_a_deleted_field_held_goes_once)
+{
+    oh_rules *rules = fixture_rules("effect 'Diary' { duration = forever, state = { count = 0 } }");
+    oh_world *other = oh_world_create(rules, NULL);
+    MUST(oh_world_load(other, save.data, save.size, NULL));
+    oh_unit made[2];
+    for (int i = 0; i < 2; i++)
+        MUST(oh_unit_spawn(other, oh_find_unit_kind(rules, "Hero"), NULL, &made[i]));
+    for (int i = 0; i < 2; i++)
+        MUST(oh_unit_describe(other, made[i], NULL));
+    MUST(oh_world_reload(other, rules, NULL));
+    oh_world_destroy(other);
+    oh_rules_release(rules);
+}
+END_TEST
+
 START_TEST(a_cut_save_is_refused)
 {
     require_refusal(NULL, 0, "it is empty");
@@ -186,6 +202,7 @@ TCase *save_tests(void)
     tcase_add_test(group, a_loaded_world_saves_the_same_bytes_and_has_the_same_future);
     tcase_add_test(group, a_load_under_edited_rules_does_and_says_what_a_reload_does);
     tcase_add_test(group, what_the_rules_no_longer_have_is_left_out);
+    tcase_add_test(group, a_unit_that_only_a_deleted_field_held_goes_once);
     tcase_add_test(group, a_cut_save_is_refused);
     tcase_add_test(group, a_damaged_save_is_refused);
     tcase_add_test(group, a_refusal_under_other_rules_has_no_notes);

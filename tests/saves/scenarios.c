@@ -140,6 +140,20 @@ START_TEST(errors_in_rules_are_expected_too)
 }
 END_TEST
 
+START_TEST(units_keep_their_numbers_after_a_spawn_that_failed)
+{
+    static const char text[] = DUMMY(1) "unit 'Dud' { duration = self.source.Health }";
+    oh_world *world = played(text, "Dummy", "Poison", NULL);
+    const oh_rules *rules = oh_world_rules(world);
+    ck_assert_int_eq(oh_unit_spawn(world, oh_find_unit_kind(rules, "Dud"), NULL, NULL), OH_BAD_ARGUMENT);
+    MUST(oh_unit_spawn(world, oh_find_unit_kind(rules, "Dummy"), NULL, NULL));
+    char *lua = scenario_of(world, NULL, NULL);
+    require_text(lua, "expect(unit(3).Health, 100)");
+    free(lua);
+    oh_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_scenario_that_would_not_pass_is_not_handed_over)
 {
     oh_world *world =
@@ -180,6 +194,7 @@ TCase *scenario_tests(void)
     tcase_add_test(group, a_stretch_ends_where_it_is_told_under_the_rules_that_it_is_given);
     tcase_add_test(group, names_stay_text);
     tcase_add_test(group, errors_in_rules_are_expected_too);
+    tcase_add_test(group, units_keep_their_numbers_after_a_spawn_that_failed);
     tcase_add_test(group, a_scenario_that_would_not_pass_is_not_handed_over);
     tcase_add_loop_test(group, a_mistaken_use_of_host_fails_the_scenario, 0, 7);
     return group;

@@ -17,12 +17,6 @@ oh_stretch_def oh_default_stretch_def(void)
     return (oh_stretch_def){.name = "Saved play", .to = OH_FOREVER};
 }
 
-static void count_errors(scribe *s)
-{
-    oh_events events = oh_log_take(s->world);
-    s->errors += events.count;
-}
-
 /* A scenario fails on errors that it does not take. */
 static void expect_errors(scribe *s)
 {
@@ -52,7 +46,13 @@ static void write_state(void *user)
     oh_lua_write_bytes(&s->out, s->line.bytes, s->line.size, true);
     oh_text_format(&s->out, "\n  )\n");
     s->out.failed |= s->line.failed;
+    /* A load may report faults, and may mark them as reported, so it is made here as well. */
+    oh_report *notes = s->line.failed ? NULL : oh_report_create(&s->out.allocator);
     oh_log_take(s->world);
+    s->out.failed |= !notes || !oh_save_file_load(s->world, s->line.bytes, s->line.size, notes);
+    oh_report_destroy(notes);
+    s->errors += oh_log_take(s->world).count;
+    expect_errors(s);
 }
 
 static oh_status write_call(void *user, const oh_input *input, const oh_argument *arguments)
@@ -65,10 +65,16 @@ static oh_status write_call(void *user, const oh_input *input, const oh_argument
     oh_text_clear(&s->line);
     if (!waits)
         oh_lua_write_call(s->world, &s->line, input, arguments);
+    const struct oh_counters *is = &s->world->state.is;
+    uint64_t serials = is->unit_serial + is->instance_serial;
     oh_status status = input->perform(s->world, arguments);
-    count_errors(s);
-    if (status > OH_REFUSED)
+    if (status > OH_REFUSED) {
+        /* A call that a mistake in the rules cut short would stop a scenario, so what it left behind is loaded. */
+        if (oh_log_take(s->world).count || serials != is->unit_serial + is->instance_serial)
+            write_state(s);
         return status;
+    }
+    s->errors += oh_log_take(s->world).count;
     if (waits) {
         s->waited = (s->waited < 0 ? 0 : s->waited) + arguments[0].time;
         return status;
