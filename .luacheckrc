@@ -9,12 +9,16 @@ for line in types:gmatch "[^\n]+" do
 end
 
 std = "lua54"
-read_globals = language
 not_globals = { "io", "os", "debug", "load", "coroutine", "pcall" }
+read_globals = language
 max_line_length = 120
 -- A rule's function is given `self` and its event, whether or not it needs both.
 unused_args = false
 
 -- Scenarios quote long messages and whole definitions, and some fill a table only to show that a rule may not.
+files["tools/bench/rules/"] = { max_line_length = false }
 files["tests/"] = { max_line_length = false }
 files["tests/cases/"] = { ignore = { "241" } }
+
+-- This one runs in plain Lua, outside the sandbox.
+files["tools/bench/baseline.lua"] = { read_globals = { "os", "io" } }

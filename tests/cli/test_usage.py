@@ -77,6 +77,13 @@ class Usage(CommandTest):
             self.assertIn("could not be written", self.onhit("run", "tests/fights.lua", stdout=full, status=1).stderr)
 
 
+class Readme(CommandTest):
+    def test_it_shows_rampages_real_source_and_log(self):
+        blocks = dict(re.findall(r"```(lua|text)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL))
+        self.assertEqual(blocks["lua"], (REPOSITORY / "items/rampage.lua").read_text())
+        self.assertIn(blocks["text"], self.onhit("run", "tests/demo.lua", cwd=REPOSITORY).stdout)
+
+
 class Colour(CommandTest):
     COMMANDS = [(["run", "tests/fights.lua", "--filter", "Buckets"], 0), (["check"], 0), (["test"], 1)]
 
