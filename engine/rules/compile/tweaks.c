@@ -141,7 +141,7 @@ static const oh_syntax *tweaked(oh_compiler *c, const oh_tweak *tweak, const oh_
     const oh_entry *entry = oh_syntax_entry(table, key);
     const oh_syntax *old = entry && !oh_syntax_is_false(entry->value) ? entry->value : NULL;
     uint32_t position = position_in(table, key);
-    if (position != OH_NONE)
+    if (position < table->count)
         old = table->items[position];
     const oh_syntax *value;
     if (depth + 1 == tweak->key_count)
