@@ -102,7 +102,7 @@ char *verdict_sentence(const json_t *alternative)
     static const char *const phrases[COMPARED_COUNT][2] = {{"wins less often", "wins more often"},
                                                            {"kills sooner", "kills later"},
                                                            {"deals less damage a second", "deals more damage a second"},
-                                                           {NULL, NULL},
+                                                           {"deals less damage in all", "deals more damage in all"},
                                                            {"takes less damage", "takes more damage"}};
     struct sentence sentence;
     FILE *stream = begin(&sentence);
@@ -112,7 +112,8 @@ char *verdict_sentence(const json_t *alternative)
         const json_t *change = json_object_get(json_object_get(alternative, "difference"), compared_name(i).key);
         const char *phrase = phrases[i][number_at(change, "value") > 0];
         changed |= number_at(change, "changed") > 0;
-        if (phrase && json_is_true(json_object_get(change, "real")))
+        bool goes_without_saying = i == 1 + DAMAGE_DEALT && real;
+        if (!goes_without_saying && json_is_true(json_object_get(change, "real")))
             fprintf(stream, "%s%s", real++ ? ", " : "The difference is real: the hero's side ", phrase);
     }
     if (!real)
