@@ -84,7 +84,7 @@ oh_rules *bench_rules(const char *file)
 {
     if (loaded.rules && strcmp(loaded.file, file) == 0)
         return loaded.rules;
-    char path[PATH_MAX];
+    char path[NAME_MAX];
     snprintf(path, sizeof path, "tools/bench/rules/%s", file);
     oh_rules_def def = oh_default_rules_def();
     def.scenario_file = source_path(path);
