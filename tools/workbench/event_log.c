@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { MOST_ENTRIES = 1 << 18, MOST_TEXT_BYTES = 48 << 20 };
-enum { MOST_RECENT = 150, MOST_CHAINS = 60, LONGEST_CHAIN = 60, MOST_MARKS = 4000 };
+enum { MOST_RECENT = 100, MOST_CHAINS = 60, LONGEST_CHAIN = 60, MOST_MARKS = 4000 };
 #define OF(type) OH_EVENT_BIT(OH_EVENT_##type)
 
 struct entry {
@@ -97,7 +97,8 @@ static void put_json(FILE *stream, json_t *json)
 static void write_text(struct entry *entry, const oh_event *event, const oh_event *cause, int64_t id, int64_t cause_id)
 {
     size_t size;
-    FILE *stream = need_memory(open_memstream(&entry->text, &size));
+    char *text;
+    FILE *stream = need_memory(open_memstream(&text, &size));
     fprintf(stream, "%s#%llu %s#%llu %s %s %s", event->unit_kind, (unsigned long long)entry->unit, event->source_kind,
             (unsigned long long)entry->source, event->name, cause && cause->type == OH_EVENT_RULE ? cause->name : "",
             event->diagnostic ? event->diagnostic->text : oh_reason_name((oh_reason)event->reason));
@@ -113,7 +114,9 @@ static void write_text(struct entry *entry, const oh_event *event, const oh_even
     put_json(stream, json);
     put_json(stream, terms_json(event->terms, event->term_count));
     fclose(stream);
-    entry->text = need_memory(entry->text);
+    /* The stream's own block was cut down from a far larger one, and keeping those would riddle the heap. */
+    entry->text = copy_list(need_memory(text), (uint32_t)size, 1);
+    free(text);
     entry->text_size = (uint32_t)size;
 }
 

@@ -1,4 +1,5 @@
 // Making elements. Strings become text nodes and nothing here parses markup, so scripts' text stays text.
+import { COLOURS } from "./format.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>} Props */
@@ -80,8 +81,9 @@ export function prepare(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  context.clearRect(0, 0, width, height);
+  context.fillStyle = COLOURS.ground;
+  context.fillRect(0, 0, width + 1, height + 1);
   return { context, width, height };
 }

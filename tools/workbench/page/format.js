@@ -15,7 +15,8 @@ export const FONT = styles.fontFamily;
  */
 export function number(value, decimals = 2) {
   if (typeof value !== "number") return "∞";
-  return String(Number(Math.abs(value) < 1 ? value.toPrecision(decimals + 1) : value.toFixed(decimals)));
+  if (Math.abs(value) < 1) return String(Number(value.toPrecision(decimals + 1)));
+  return String(Math.round(value * 10 ** decimals) / 10 ** decimals);
 }
 
 /**

@@ -11,7 +11,7 @@ import { refreshLog } from "./log.js";
 import { showConnection, showFaults, showNews, showState, toast } from "./notices.js";
 import { openPalette } from "./palette.js";
 import { hero, state, takeFrame } from "./state.js";
-import { drawTimeline, refreshTimeline, showTransport, step, togglePause } from "./timeline.js";
+import { redrawTimeline, refreshTimeline, showTransport, step, togglePause } from "./timeline.js";
 import { whatIf } from "./what_if.js";
 import { closeSheet, openDialog } from "./widgets.js";
 
@@ -72,10 +72,10 @@ function show(frame) {
     if (earlier && !frame.live && frame.news.changes.length) whatIf();
   }
   drawArena(frame);
-  drawTimeline(frame);
+
   if (document.activeElement !== byId("encounter")) inputById("encounter").value = frame.encounter;
   for (const panel of [showState, showFaults, showHud, showTransport, steer]) panel(frame);
-  for (const refresh of [refreshInspector, refreshLog, refreshTimeline]) refresh();
+  for (const refresh of [refreshInspector, refreshLog, refreshTimeline, redrawTimeline]) refresh();
 }
 
 const fetchFrame = paced(0, async () => {

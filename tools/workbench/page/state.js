@@ -74,7 +74,7 @@ function unitOf([number, kind, team, flags, x, y, z, facing, radius, health, shi
 /** @param {Frame} frame */
 export function takeFrame(frame) {
   const kept = frame.epoch === state.frame?.epoch ? state.recent.filter(({ time }) => time > frame.time - 1) : [];
-  state.recent = [...kept, ...frame.recent].slice(-150);
+  state.recent = [...kept, ...frame.recent].slice(-100);
   state.units = new Map(frame.units.map((row) => [row[0], unitOf(row)]));
   if (frame.player && frame.player.unit !== state.frame?.player?.unit) select(frame.player.unit);
   state.frame = frame;

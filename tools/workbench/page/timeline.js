@@ -44,8 +44,11 @@ function buildLanes() {
 export const refreshTimeline = paced(250, async () => {
   data = await ask("timeline", { unit: state.selected });
   buildLanes();
-  if (state.frame) drawTimeline(state.frame);
+  drawTimeline();
 });
+
+/** The cursor moves less than a pixel in a frame, so the timeline is drawn less often than the arena. */
+export const redrawTimeline = paced(40, async () => drawTimeline());
 
 /** @param {Frame} frame */
 function span(frame) {
@@ -112,8 +115,9 @@ function drawLane({ pen, x }, frame, [name, bars], top) {
   }
 }
 
-/** @param {Frame} frame */
-export function drawTimeline(frame) {
+function drawTimeline() {
+  const { frame } = state;
+  if (!frame) return;
   const { context: pen, width, height } = prepare(canvas);
   const x = (/** @type {number} */ time) => GUTTER + ((time - frame.start) / span(frame)) * (width - GUTTER - 8);
   const plot = { pen, x, width };

@@ -160,7 +160,7 @@ export function termsTable(terms, narrow) {
       {},
       h("td", {}, operation(term)),
       h("td.number", {}, moves && h("strong", {}, number(term.total))),
-      h("td", { title: term.stage }, term.origin, " ", h("small", {}, remark(term) ?? term.stage)),
+      h("td", { title: term.stage }, term.origin, " ", h("small", {}, remark(term))),
       h("td", {}, placeLink(term, short)),
     );
   };
