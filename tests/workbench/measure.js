@@ -10,7 +10,7 @@ unit "Caster" { extends = "Acolyte", attributes = { MaxHealth = 1e9 } }
 local function crowd(size)
   return function(self)
     for i = 0, size - 1 do
-      local at = { 2 * (i % 25) - 24, 1.3 * (i // 25) - 12, 0 }
+      local at = { 1.8 * (i % 25) - 22, 1.3 * (i // 25) - 12, 0 }
       self.owner:spawn(i % 5 == 4 and "Caster" or "Brawler", { team = i % 2 == 0 and "Red" or "Blue", at = at })
     end
   end

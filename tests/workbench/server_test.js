@@ -63,6 +63,16 @@ describe("the command", () => {
     }
   });
 
+  test("hands its address to the desktop's opener", () => {
+    const desktop = makeProject({ "bin/xdg-open": '#!/bin/sh\necho "$1" > opened\nkill "$PPID"\n' });
+    fs.chmodSync(desktop.path("bin/xdg-open"), 0o755);
+    const env = { ...process.env, PATH: desktop.path("bin") };
+    const result = spawnSync(command, ["play"], { cwd: desktop.folder, encoding: "utf8", env });
+    assert.equal(result.status, 0, result.stderr);
+    assert.match(result.stdout, /^http:\/\/127\.0\.0\.1:\d+\/\n$/);
+    assert.equal(desktop.read("opened"), result.stdout);
+  });
+
   test("does not start on broken rules", () => {
     const result = run(
       "play",
@@ -236,6 +246,17 @@ describe("looking", () => {
     const main = mage.abilities.find(({ slot }) => slot === "Main");
     assert.deepEqual([main.name, main.refusal, main.charges, main.cooldown_left], ["Zap", "cooldown", 0, 0.75]);
     assert.deepEqual(await zap(), { refused: "cooldown" });
+  });
+
+  test("a frame has each unit's bars, and a hitbox only while it strikes", async () => {
+    await tab.ask("spawn", { name: "Golem", at: [10, 10] });
+    const golem = async () => (await tab.ask("frame")).units.at(-1);
+    await tab.ask("press", { unit: (await golem())[0], name: "Main", at: [10, 20] });
+    assert.deepEqual((await golem()).slice(9), [1000, 250, [], []]);
+    await step(90);
+    assert.deepEqual((await golem()).at(-1), [[1000, 1200, 50, false, true]]);
+    await step(60);
+    assert.deepEqual((await golem()).at(-1), []);
   });
 
   test("the log keeps a proc under its cause, and filters by text, type and unit", async () => {

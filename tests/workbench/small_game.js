@@ -2,6 +2,7 @@
 export const rules = `tags { "Marked", "Kind.Duellist" }
 attribute "Power" { base = 10 }
 pool "Health" { max = 1000 }
+pool "Ward" { max = 40 }
 slot "Main" {}
 slot "Trap" {}
 
@@ -26,6 +27,13 @@ effect "Mark" {
 
 unit "Mage" { tags = { "Kind.Duellist" }, speed = 4, abilities = { Main = "Zap", Trap = "Snare" } }
 unit "Post" {}
+ability "Sweep" { steps = { wait(1), strike("Arm", 1) } }
+unit "Golem" {
+  pools = { "Ward", "Health" },
+  attributes = { Ward = 10 },
+  hitboxes = { Arm = { offset = { 2, 0, 0 }, radius = 0.5 } },
+  abilities = { Main = "Sweep" },
+}
 encounter "Practice" {
   steps = {
     self.owner:spawn("Post", { team = "Red", at = { 4, 0, 0 } }),
