@@ -112,9 +112,11 @@ export async function openPage(browser, { address }, viewport = { width: 1280, h
   return page;
 }
 
-/** Puts the mouse on a place in the arena, in metres. */
+/** Puts the mouse on a place in the arena, in metres, and returns its pixel. */
 export async function pointAt(page, x, y) {
   const at = await page.evaluate(async (place) => (await import("/camera.js")).toScreen(...place), [x, y]);
   const box = await page.locator("#arena").boundingBox();
-  await page.mouse.move(box.x + at[0], box.y + at[1]);
+  const pixel = [box.x + at[0], box.y + at[1]];
+  await page.mouse.move(...pixel);
+  return pixel;
 }

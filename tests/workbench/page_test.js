@@ -32,12 +32,12 @@ async function play(project, encounter, actions) {
   }
 }
 
-// Targets that stand still, and a buff that lasts however slow the machine is.
+// Targets that stand still, and a hero too slow to stray, however long the machine takes over a key.
 const range = `unit "Straw" { extends = "Creature", team = "Monsters", attributes = { MaxHealth = 10 } }
 unit "Oak" { extends = "Straw", attributes = { MaxHealth = 100000 } }
 encounter "Range" {
   steps = {
-    self.owner:spawn("Guardian", { team = "Heroes", items = { Rampage = 1 } }),
+    self.owner:spawn("Guardian", { team = "Heroes", items = { Rampage = 1 }, attributes = { MoveSpeed = 0.5 } }),
     self.owner:spawn("Straw", { team = "Monsters", at = { 6, -4, 0 } }),
     self.owner:spawn("Straw", { team = "Monsters", at = { 6, 4, 0 } }),
     self.owner:spawn("Oak", { team = "Monsters", at = { -6, 0, 0 } }),
@@ -53,9 +53,8 @@ test("a designer fights, edits Rampage, breaks it, recovers, rewinds and asks wh
     const guardian = async () => (await tab.ask("frame")).units[0];
     const shoot = async (x, y) => {
       await sees(".slot:first-child", "ready");
-      await pointAt(page, x, y);
-      await page.mouse.down();
-      await page.mouse.up();
+      // In one go, since a button that stayed down would fire again.
+      await page.mouse.click(...(await pointAt(page, x, y)));
     };
 
     await sees("#banner", "Ready");

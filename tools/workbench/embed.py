@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def array(index: int, data: bytes) -> str:
-    rows = (",".join(map(str, data[start : start + 32])) for start in range(0, len(data), 32))
+    rows = (",".join(map(str, data[start:start + 32])) for start in range(0, len(data), 32))
     return f"static const unsigned char file{index}[] = {{\n" + ",\n".join(rows) + "};\n"
 
 
