@@ -45,6 +45,8 @@ OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, const oh_ap
 /* The owner exists. */
 OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
+    if (!instance->def->modifier_count)
+        return;
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
         uint32_t place = oh_modifiers_place(oh_vec_items(world, owner->modifiers), owner->modifiers.count,
@@ -65,6 +67,8 @@ OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, 
 
 OH_INLINE void oh_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
+    if (!instance->def->modifier_count)
+        return;
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     const oh_applied *applied = oh_vec_items(world, owner->modifiers);
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
@@ -82,6 +86,8 @@ OH_INLINE void oh_modifiers_detach(oh_world *world, const oh_instance_data *inst
 
 OH_INLINE void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
+    if (!instance->def->modifier_count)
+        return;
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     oh_applied *applied = oh_vec_items(world, owner->modifiers);
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
