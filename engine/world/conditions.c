@@ -32,9 +32,32 @@ static void check_switch(oh_world *world, oh_instance_data *instance)
     oh_instance_switch(world, instance, oh_owner(world, instance));
 }
 
+static bool follows_the_dying(const oh_world *world, const oh_instance_data *encounter)
+{
+    oh_vec watching = oh_rare_of(world, encounter)->watching;
+    for (uint32_t i = 0; i < watching.count; i++) {
+        const oh_unit_data *unit = oh_unit_by_id(world, OH_VEC_ITEMS(world, watching, uint64_t)[i]);
+        if (unit && unit->flags & OH_UNIT_DYING)
+            return true;
+    }
+    return false;
+}
+
+void oh_encounters_reconsider(oh_world *world, const oh_unit_data *unit)
+{
+    for (uint32_t i = 0; i < unit->watchers.count; i++) {
+        oh_instance_data *watcher = oh_instance_of(world, OH_VEC_ITEMS(world, unit->watchers, oh_watcher)[i].instance);
+        if (watcher->def->kind == OH_KIND_ENCOUNTER)
+            oh_mark_dirty(world, watcher);
+    }
+}
+
 static oh_reason outcome(oh_world *world, oh_instance_data *encounter)
 {
     const oh_def *def = encounter->def;
+    /* OnDeath may yet revive it. */
+    if (follows_the_dying(world, encounter))
+        return OH_REASON_NONE;
     if (oh_condition_holds(world, encounter, def->lost_when))
         return OH_REASON_LOST;
     bool finished = encounter->steps && oh_steps_of(world, encounter)->phase == OH_PHASE_FINISHED;

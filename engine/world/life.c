@@ -25,6 +25,7 @@ static void life_changed(oh_world *world, oh_unit_data *unit)
         oh_ticks_update(world, instance);
     if (unit->source)
         oh_touch(world, oh_unit_at(world, unit->source), OH_TOPIC_SPAWNED);
+    oh_encounters_reconsider(world, unit);
     oh_space_update(world, unit, unit->at);
 }
 

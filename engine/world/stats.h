@@ -26,6 +26,8 @@ OH_INLINE void oh_instance_changed(oh_world *world, oh_instance_data *instance, 
 
 void oh_watch_begin(oh_world *world, oh_instance_data *instance);
 void oh_watch_end(oh_world *world, oh_instance_data *instance);
+/* Call it when a unit is dying no longer, since encounters wait for that. */
+void oh_encounters_reconsider(oh_world *world, const oh_unit_data *unit);
 void oh_settle_changes(oh_world *world);
 
 /* Brings every live formula and condition up to date. Each verb ends with it. */

@@ -278,6 +278,7 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
     }
     unit->body = 0;
     oh_touch(world, unit, OH_TOPIC_LIFE | OH_TOPIC_CASTS);
+    oh_encounters_reconsider(world, unit);
     if (unit->source) {
         oh_unit_data *spawner = oh_unit_at(world, unit->source);
         oh_ids_remove(world, &spawner->spawned, unit->id);

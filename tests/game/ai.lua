@@ -110,3 +110,14 @@ scenario("Encounters: a hero who comes back from the dead has not lost", functio
   fighter:damage(1000)
   expect(outcome(), "lost")
 end)
+
+scenario("Encounters: a duelist who comes back from the dead has not lost", function()
+  local duel = start "Duel"
+  local hero = duel.state.left
+  hero:give "DiosBestFriend"
+  hero:set("Health", 0)
+  expect({ hero.alive, outcome() }, { true })
+  hero:remove "Reborn"
+  hero:set("Health", 0)
+  expect(outcome(), "lost")
+end)
