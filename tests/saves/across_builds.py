@@ -10,8 +10,6 @@ import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-# Practice has no end, so it is cut off.
-MOST_SECONDS = "180"
 
 
 def replay(command, recording):
@@ -26,7 +24,7 @@ def main(recorder, player):
     with tempfile.TemporaryDirectory() as folder:
         for name in encounters:
             recording = f"{folder}/{name}.ohrec"
-            options = ["--project", CHECKOUT, "--encounter", name, "--seconds", MOST_SECONDS, "--record", recording]
+            options = ["--project", CHECKOUT, "--encounter", name, "--record", recording]
             subprocess.run([recorder, "run", *options], stdout=subprocess.DEVNULL)
             own, other = replay(recorder, recording), replay(player, recording)
             failures += "plays as recorded" not in own or own != other
