@@ -86,17 +86,17 @@ END_TEST
 
 START_TEST(a_unit_that_only_a_deleted_field_held_goes_once)
 {
-    oh_rules *rules = fixture_rules("effect 'Diary' { duration = forever, state = { count = 0 } }");
-    oh_world *other = oh_world_create(rules, NULL);
-    MUST(oh_world_load(other, save.data, save.size, NULL));
-    oh_unit made[2];
-    for (int i = 0; i < 2; i++)
-        MUST(oh_unit_spawn(other, oh_find_unit_kind(rules, "Hero"), NULL, &made[i]));
-    for (int i = 0; i < 2; i++)
-        MUST(oh_unit_describe(other, made[i], NULL));
-    MUST(oh_world_reload(other, rules, NULL));
-    oh_world_destroy(other);
-    oh_rules_release(rules);
+    oh_world *world = world_under(rules_from("unit 'Ghost' {} unit 'Host' { state = { guest = false },"
+                                             "OnApply = function(self) self.state.guest = self.owner:spawn 'Ghost' "
+                                             "self.state.guest:despawn() end }"));
+    oh_unit_kind ghost = oh_find_unit_kind(oh_world_rules(world), "Ghost");
+    MUST(oh_unit_spawn(world, oh_find_unit_kind(oh_world_rules(world), "Host"), NULL, NULL));
+    reload(world, rules_from("project 'P' { limits = { units = 2 } }"
+                             "unit 'Ghost' {} unit 'Host' { state = { other = 0 } }"));
+    /* The limit shows how many units the world counts. */
+    MUST(oh_unit_spawn(world, ghost, NULL, NULL));
+    ck_assert_int_eq(oh_unit_spawn(world, ghost, NULL, NULL), OH_BAD_ARGUMENT);
+    oh_world_destroy(world);
 }
 END_TEST
 
