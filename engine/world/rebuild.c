@@ -333,8 +333,10 @@ void oh_state_rebuild(oh_loading *loading)
             oh_unit_unreferenced(world, saved->unit);
         oh_arena_clear(&world->scratch);
     }
+    /* A projectile in flight looks around at its own next step. */
     EACH_SAVED(saved)
-        if (saved->instance && oh_def_is_placed(saved->instance->def) && !oh_is_removed(saved->instance))
+        if (saved->instance && oh_def_is_placed(saved->instance->def) && !oh_is_removed(saved->instance) &&
+            oh_zone_of(world, saved->instance)->moved == OH_FOREVER)
             oh_zone_survey(world, saved->instance);
     oh_world_finish(world);
 }
