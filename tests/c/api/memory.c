@@ -83,12 +83,12 @@ TEST(compiled_rules_allocate_nothing_once_warm)
 }
 
 /* Runs `attempt` with its first request refused, then its second and so on, until one run has no refusal. Each
- * request is refused once alone, and once with all that follow. Past `every_until`, only a sample of them is. */
-static void refuse_each_request(void (*attempt)(void), size_t every_until)
+ * request is refused once alone, and once with all that follow. */
+static void refuse_each_request(void (*attempt)(void))
 {
     size_t held = memory.bytes;
     size_t nth = 1;
-    for (bool refused = true; refused; nth += nth < every_until ? 1 : 1 + nth % 23) {
+    for (bool refused = true; refused; nth++) {
         for (int lasting = 0; lasting < 2; lasting++) {
             memory.refuse_from = memory.requests + nth;
             memory.refuse_until = lasting ? SIZE_MAX : memory.refuse_from;
@@ -107,11 +107,6 @@ static void check_outcome(oh_status status)
     bool refused = memory.requests >= memory.refuse_from;
     QUIETLY(status == OH_OK || (refused && status == OH_OUT_OF_MEMORY), "a refused request gives '%s'",
             oh_status_name(status));
-}
-
-static size_t how_thorough(void)
-{
-    return getenv("ONHIT_SEEDS") ? SIZE_MAX : 30;
 }
 
 static uint64_t right_hash;
@@ -151,7 +146,7 @@ TEST(a_load_that_runs_out_of_memory_says_so_or_comes_out_right)
     right_hash = 0;
     memory.refuse_from = SIZE_MAX;
     try_to_load();
-    refuse_each_request(try_to_load, how_thorough());
+    refuse_each_request(try_to_load);
 }
 
 /* These live on the C library's allocator, so that the ledger sees the world alone. */
@@ -201,7 +196,7 @@ TEST(a_fight_that_runs_out_of_memory_says_so_and_can_be_restored)
     OK(begin_duel(&d));
     right_hash = hash_of(d.world);
     oh_world_destroy(d.world);
-    refuse_each_request(try_to_fight, SIZE_MAX);
+    refuse_each_request(try_to_fight);
     free_rules();
 }
 
@@ -256,7 +251,7 @@ static void snapshot_mid_duel(void)
 TEST(a_reload_that_runs_out_of_memory_changes_nothing)
 {
     snapshot_mid_duel();
-    refuse_each_request(try_to_reload, SIZE_MAX);
+    refuse_each_request(try_to_reload);
     free_rules();
 }
 
@@ -274,7 +269,7 @@ TEST(a_snapshot_or_hash_that_runs_out_of_memory_leaves_the_world_working)
 {
     snapshot_mid_duel();
     right_hash = start_hash;
-    refuse_each_request(try_to_snapshot, SIZE_MAX);
+    refuse_each_request(try_to_snapshot);
     free_rules();
 }
 

@@ -137,6 +137,18 @@ TEST(a_pool_whose_maximum_never_comes_to_rest_stays_within_it)
     ck_assert_uint_eq(hash_of(world), before);
 }
 
+TEST(a_reload_does_not_hurry_a_unit_out_of_a_projectile_in_flight)
+{
+    add_rules("projectile 'Arrow' { speed = 1, radius = 2, pierce = 1 }");
+    oh_unit dummy = spawn_at("Dummy", 1, 0);
+    OK(oh_unit_place(world, spawn("Dummy"), named("Arrow"), NULL, NULL));
+    advance(0.1);
+    OK(oh_unit_move(world, dummy, &(oh_vec3){9, 9, 0}, NULL));
+    uint64_t before = hash_of(world);
+    OK(oh_world_reload(world, oh_world_rules(world), NULL));
+    ck_assert_uint_eq(hash_of(world), before);
+}
+
 TEST(a_failed_load_keeps_the_old_rules_and_state)
 {
     oh_unit dummy = spawn("Dummy");
