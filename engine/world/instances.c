@@ -153,7 +153,7 @@ void oh_instance_switch(oh_world *world, oh_instance_data *instance, oh_unit_dat
     if (instance->steps && on)
         oh_steps_unstall(world, instance);
     if (oh_def_is_placed(def))
-        oh_zone_survey(world, instance);
+        oh_zone_switched(world, instance);
 }
 
 void oh_instance_stamp(oh_world *world, oh_instance_data *instance)

@@ -96,6 +96,8 @@ void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, 
 void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
 void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
 oh_group *oh_zones_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *def);
+/* After it came on or went off where it is. */
+void oh_zone_switched(oh_world *world, oh_instance_data *zone);
 void oh_zone_moved(oh_world *world, oh_instance_data *zone);
 void oh_zone_count(oh_world *world, const oh_instance_data *zone, int change);
 void oh_zone_end(oh_world *world, oh_instance_data *zone, oh_reason reason);

@@ -101,9 +101,6 @@ void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *uni
 
 void oh_zone_survey(oh_world *world, oh_instance_data *zone)
 {
-    /* Live selections depend on what shelters whom. */
-    if (zone->def->zone.barrier != OH_BARRIER_NONE)
-        oh_touch(world, oh_owner(world, zone), OH_TOPIC_POSITION);
     const oh_zone_part *part = oh_zone_of(world, zone);
     uint32_t count;
     const uint64_t *inside = oh_vec_copy(world, part->inside, sizeof *inside, &count);
@@ -124,11 +121,19 @@ void oh_zone_survey(oh_world *world, oh_instance_data *zone)
         oh_zone_consider(world, zone, oh_unit_at(world, oh_id_slot(ids[i])));
 }
 
+void oh_zone_switched(oh_world *world, oh_instance_data *zone)
+{
+    /* Live selections depend on what shelters whom. */
+    if (zone->def->zone.barrier != OH_BARRIER_NONE)
+        oh_touch(world, oh_owner(world, zone), OH_TOPIC_POSITION);
+    oh_zone_survey(world, zone);
+}
+
 void oh_zone_moved(oh_world *world, oh_instance_data *zone)
 {
     oh_zone_index(world, zone);
     oh_instance_changed(world, zone, oh_owner(world, zone));
-    oh_zone_survey(world, zone);
+    oh_zone_switched(world, zone);
 }
 
 void oh_zone_count(oh_world *world, const oh_instance_data *zone, int change)
