@@ -22,6 +22,7 @@ typedef struct fight {
     host host;
     FILE *transcript; /* NULL to keep none. */
     bool wordless;    /* Leaves out what names the form of a rule: the text of errors. */
+    bool met_limit;   /* An error said that a limit was reached. */
 } fight;
 
 /* Each line of a transcript starts with one of these. */

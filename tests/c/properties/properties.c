@@ -284,18 +284,22 @@ START_TEST(terms_add_up_bounds_hold_and_nothing_lingers)
 }
 END_TEST
 
-/* Snapshots cross the reloads too. Once the state has been carried over, a second reload has nothing left to do. */
+/* Snapshots cross the reloads too. Once the state has been carried over, a second reload has nothing left to do,
+ * unless a limit kept the first from granting something. */
 static void reload_others(fight *f, manner *m)
 {
     uint32_t choice = dice_below(&m->dice, 100);
+    fight_poll(f);
+    f->met_limit = false;
     if (choice < 10)
         MUST(oh_world_reload(f->world, m->rules[choice % 2], NULL));
     else if (choice < 13)
         MUST(oh_world_snapshot(f->world, &m->snapshot));
-    else if (choice < 15 && m->snapshot && fight_poll(f) < UINT32_MAX)
+    else if (choice < 15 && m->snapshot)
         MUST(oh_world_restore(f->world, m->snapshot));
     require_sound_units(f);
-    if (choice >= 15)
+    fight_poll(f);
+    if (choice >= 15 || f->met_limit)
         return;
     uint64_t before;
     uint64_t after;

@@ -70,6 +70,7 @@ uint32_t fight_poll(fight *f)
     for (uint32_t i = 0; i < events.count; i++) {
         const oh_event *event = &events.items[i];
         REQUIRE(!i || event->time >= event[-1].time, "time runs backward in the log");
+        f->met_limit |= event->diagnostic && strcmp(event->diagnostic->code, "limit") == 0;
         note_event(f, event, i);
         note_terms(f, event);
     }
