@@ -16,7 +16,6 @@ max_line_length = 120
 unused_args = false
 
 -- Scenarios quote long messages and whole definitions, and some fill a table only to show that a rule may not.
-files["tools/bench/rules/"] = { max_line_length = false }
 files["tests/"] = { max_line_length = false }
 files["tests/cases/"] = { ignore = { "241" } }
 

@@ -15,4 +15,4 @@ local sharpens = { { "Attack", add = self.stacks } }
 effect "Stacks" { duration = 10, stacking = { limit = 1000000 }, modifiers = sharpens }
 effect "Timers" { duration = 10, stacking = { limit = 1000000, expire = "each" }, modifiers = sharpens }
 effect "Instances" { duration = 10, stacking = "separate", modifiers = sharpens }
-effect "Ticking" { duration = 10, period = 4, stacking = "separate", modifiers = sharpens, OnTick = self.owner:damage(1) }
+effect "Ticking" { extends = "Instances", period = 4, OnTick = self.owner:damage(1) }

@@ -41,7 +41,8 @@ local verbs = {
     return { self.owner:give("Coin", 2), self.owner:take("Coin", 1) }
   end,
   tag = function(self)
-    return { self.owner:add_tag "Marked", self.owner:change("Score", self.owner:count "Marked"), self.owner:remove_tag "Marked" }
+    local owner = self.owner
+    return { owner:add_tag "Marked", owner:change("Score", owner:count "Marked"), owner:remove_tag "Marked" }
   end,
   send = function(self)
     return self.owner:send "Echo"
