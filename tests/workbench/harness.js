@@ -5,13 +5,14 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import readline from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
 
 export const command = path.resolve(process.argv[2]);
-const root = path.resolve(import.meta.dirname, "../..");
+const root = path.resolve(fileURLToPath(new URL(".", import.meta.url)), "../..");
 
 /** The project is a folder inside `around`, so that tests have somewhere of their own outside it. */
 export function makeProject(files) {
