@@ -283,7 +283,7 @@ describe("time", () => {
       if (second === 4) await save(rules.replace("base = 10", "base = 30"));
       played.push([second, await hash()]);
     }
-    for (const [time, expected] of played.toReversed()) {
+    for (const [time, expected] of [...played].reverse()) {
       await tab.ask("seek", { time });
       assert.equal(await hash(), expected, `at ${time} s`);
     }
