@@ -105,7 +105,7 @@ OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
 
 OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, uint32_t tag)
 {
-    return oh_tag_bits(world, unit)[tag / 64] >> tag % 64 & 1;
+    return (oh_tag_bits(world, unit)[tag / 64] & (uint64_t)1 << tag % 64) != 0;
 }
 
 /* All zero if the unit lacks the tag. */
