@@ -43,14 +43,15 @@ static void crowd(struct pass *pass, const struct workload *workload)
     free(units);
 }
 
-/* Units stand on a lattice 3 m apart, so that 20 others are within 7 m of one that is not at its edge. */
+/* Units stand on a lattice 3 m apart, so that 20 others are within 7 m of one that is not at its edge. The
+ * variant asks only in one patch of about 1,000, which tells the work apart from the cache misses. */
 static void radius_queries(struct pass *pass, const struct workload *workload)
 {
-    enum { QUERIES = 10000, MARGIN = 2 };
+    enum { QUERIES = 10000, MARGIN = 2, PATCH = 31 };
     oh_world *world = create_world(bench_rules("workloads.lua"), NULL);
     uint32_t count = (uint32_t)workload->size;
     uint32_t across = (uint32_t)sqrt(count);
-    uint32_t inner = across - 2 * MARGIN;
+    uint32_t inner = (workload->variant ? PATCH : across) - 2 * MARGIN;
     oh_unit *units = spawn_units(world, "Unit", count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = i / across;
@@ -87,6 +88,7 @@ const struct workload scale_workloads[] = {PILES("stacks", "Stacks"),
                                            {"radius-1000", "ns", radius_queries, 200000, 1000},
                                            {"radius-10000", "ns", radius_queries, 200000, 10000},
                                            {"radius-100000", "ns", radius_queries, 200000, 100000},
+                                           {"radius-100000-patch", "ns", radius_queries, 200000, 100000, "patch"},
                                            {"horde-500", "ms", horde_frames, 0, 500},
                                            {"horde-5000", "ms", horde_frames, 0, 5000},
                                            {"load-200", "ms", load_definitions, 200, 200},
