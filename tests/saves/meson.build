@@ -8,14 +8,10 @@ save_tests = executable(
   'scenarios.c',
   'support.c',
   'tour.c',
-  '../c/properties/calls.c',
-  '../c/properties/grammar.c',
-  '../c/properties/invariants.c',
-  '../c/properties/transcript.c',
   c_args: [
     '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
-    '-DGRAMMAR_FILE="@0@"'.format(meson.project_source_root() / 'tests/c/properties/rules.grammar'),
   ],
+  link_with: random_fights,
   dependencies: c_test_dependencies,
 )
 test('saves', save_tests, suite: 'saves', timeout: 600)
