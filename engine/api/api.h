@@ -43,10 +43,16 @@ OH_INLINE uint32_t oh_id_index(uint64_t id)
     return (uint32_t)id & ((1U << OH_ID_INDEX_BITS) - 1);
 }
 
+/* Whether the id is from these rules. If so, its index is `id & table->mask`. */
+OH_INLINE bool oh_id_is_current(const oh_id_table *table, uint64_t id)
+{
+    return table->ids[id & table->mask] == id;
+}
+
 OH_INLINE oh_status oh_api_tag(oh_world *world, oh_tag tag, uint32_t *index)
 {
-    *index = oh_id_index(tag.id);
-    if (OH_LIKELY(*index < world->rules->tag_count && world->rules->tags[*index].id == tag.id))
+    *index = (uint32_t)(tag.id & world->tag_ids.mask);
+    if (OH_LIKELY(oh_id_is_current(&world->tag_ids, tag.id)))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, tag.id, OH_MEANS_TAG, "tag");
     *index = symbol ? symbol->tag : 0;
@@ -55,8 +61,8 @@ OH_INLINE oh_status oh_api_tag(oh_world *world, oh_tag tag, uint32_t *index)
 
 OH_INLINE oh_status oh_api_attribute(oh_world *world, oh_attribute attribute, uint32_t *index)
 {
-    *index = oh_id_index(attribute.id);
-    if (OH_LIKELY(*index < world->rules->attribute_count && world->rules->attributes[*index].id == attribute.id))
+    *index = (uint32_t)(attribute.id & world->attribute_ids.mask);
+    if (OH_LIKELY(oh_id_is_current(&world->attribute_ids, attribute.id)))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, attribute.id, OH_MEANS_STAT, "attribute or pool");
     *index = symbol ? symbol->attribute : 0;

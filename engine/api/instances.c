@@ -36,9 +36,7 @@ oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, con
         application.duration = def->duration < 0 && def->duration != OH_OWN_DURATION ? 0 : def->duration;
     }
     oh_instance_data *applied;
-    bool ordinary = application.stacks == 1 && application.duration == OH_OWN_DURATION && !application.origin.state;
-    oh_reason reason = ordinary ? oh_effect_apply_one(world, data, effect_def, &application.origin, &applied)
-                                : oh_effect_apply(world, data, effect_def, &application, &applied);
+    oh_reason reason = oh_effect_apply_any(world, data, effect_def, &application, &applied);
     if (instance && applied)
         instance->id = applied->id;
     return oh_api_conclude(world, reason);

@@ -221,8 +221,7 @@ OH_INLINE oh_status unit_and_attribute(oh_world *world, oh_unit unit, oh_attribu
 /* The unit, if the world, the handle and the id are all current; then `id` holds its index. */
 OH_INLINE oh_unit_data *unit_if_current(const oh_world *world, oh_unit unit, const oh_id_table *table, uint64_t id)
 {
-    return OH_LIKELY(world->status == OH_OK && table->ids[id & table->mask] == id) ? oh_unit_by_id(world, unit.id)
-                                                                                   : NULL;
+    return OH_LIKELY(world->status == OH_OK && oh_id_is_current(table, id)) ? oh_unit_by_id(world, unit.id) : NULL;
 }
 
 static OH_NOINLINE oh_status get_carefully(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)

@@ -142,9 +142,7 @@ static int call_method(lua_State *lua)
 {
     const oh_word *word = lua_touserdata(lua, lua_upvalueindex(1));
     bool gone;
-    oh_value receiver = lua_islightuserdata(lua, 1)
-                            ? oh_handle_read(oh_vm_of(lua)->world, lua_touserdata(lua, 1), &gone)
-                            : oh_lua_handle(lua, 1, &gone);
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
     if (gone && receiver.type == OH_TYPE_INSTANCE && word->flags & OH_WORD_WHEN_GONE)
         return 0;
     if (gone)

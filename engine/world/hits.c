@@ -70,11 +70,9 @@ bool oh_hits_send(oh_world *world, const oh_hit_target *targets, uint32_t count,
     bool detailed = request->falloff || request->knockback || request->delay;
     for (uint32_t i = 0; i < count; i++) {
         oh_hit_message *hit = &container[i];
-        hit->message = header;
-        hit->message.amount = amount;
+        oh_hit_init(hit, header, amount);
         hit->message.target = targets[i].unit;
         hit->proc = request->proc;
-        oh_hit_complete(hit);
         hit->pools = request->pools;
         if (OH_UNLIKELY(world->log.explains))
             hit->notes =

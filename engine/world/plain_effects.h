@@ -88,6 +88,16 @@ OH_INLINE oh_reason oh_effect_apply_one(oh_world *world, oh_unit_data *unit, con
                            &(oh_application){.origin = *origin, .stacks = 1, .duration = OH_OWN_DURATION}, instance);
 }
 
+/* Like oh_effect_apply(), by the short way if the application allows it. */
+OH_INLINE oh_reason oh_effect_apply_any(oh_world *world, oh_unit_data *unit, const oh_def *def,
+                                        const oh_application *application, oh_instance_data **instance)
+{
+    bool ordinary = application->stacks == 1 && application->duration == OH_OWN_DURATION && !application->holder &&
+                    !application->origin.state;
+    return ordinary ? oh_effect_apply_one(world, unit, def, &application->origin, instance)
+                    : oh_effect_apply(world, unit, def, application, instance);
+}
+
 OH_INLINE bool oh_ends_plainly(const oh_world *world, const oh_instance_data *instance)
 {
     return instance->def->traits & world->plain && !instance->rare && oh_is_on(instance) &&

@@ -18,9 +18,7 @@ OH_VERB_BODY(APPLY)
         return false;
     oh_instance_data *instance;
     const oh_def *def = OH_ARG(NAME).symbol->definition;
-    bool simple = application.stacks == 1 && !application.holder && !application.origin.state && !OH_GIVEN(DURATION);
-    call->reason = simple ? oh_effect_apply_one(world, call->receiver.unit, def, &application.origin, &instance)
-                          : oh_effect_apply(world, call->receiver.unit, def, &application, &instance);
+    call->reason = oh_effect_apply_any(world, call->receiver.unit, def, &application, &instance);
     return call->reason != OH_REASON_ERROR && oh_answer(call, oh_instance_value(instance));
 }
 
