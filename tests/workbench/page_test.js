@@ -102,7 +102,10 @@ test("a designer fights, edits Rampage, breaks it, recovers, rewinds and asks wh
     // 30 and 33 for the kills, then 36.3, 75, 75 and 90 as played, or four of 90.
     await sees("#sheet tr", /^Damage339\.3423\+83\.7/);
 
+    // The log's rows are reused as it catches up, so a click before then could land on another hit.
+    await page.locator("button.event", { hasText: "hits Oak#5" }).first().waitFor({ state: "detached" });
     await page.click("#live");
+    await sees("#log-rows", "hits Oak#5 for 90");
     await page.locator("button.event", { hasText: "for 36.3" }).click();
     const line =
       project
