@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'b_lto=true'],
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'b_lto=true', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -14,6 +14,7 @@ add_project_arguments('-D_XOPEN_SOURCE=700', '-ffp-contract=off', language: 'c')
 add_project_arguments(
   cc.get_supported_arguments(
     '-fno-math-errno',
+    '-fno-semantic-interposition',
     # GCC clears and copies small structs with `rep`, which takes longer to start than the whole job.
     '-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign',
     '-mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign',
@@ -27,16 +28,26 @@ add_project_arguments(
   language: 'c',
 )
 
+with_tools = get_option('tools').disable_auto_if(meson.is_subproject()).allowed()
+with_tests = get_option('tests').disable_auto_if(meson.is_subproject()).require(
+  with_tools,
+  error_message: 'the tests need the tools',
+).allowed()
+
 subdir('engine')
-subdir('tools')
 
-# Declared here, so that it lands at the top of the build folder.
-onhit_command = executable('onhit', command_sources, dependencies: command_dependencies, install: true)
-onhit_bench = executable(
-  'onhit-bench',
-  bench_sources,
-  c_args: bench_arguments,
-  dependencies: [onhit_dep, dependency('jansson'), dependency('libuv'), libm],
-)
+# The programs are declared here, so that they land at the top of the build folder.
+if with_tools
+  subdir('tools')
+  onhit_command = executable('onhit', command_sources, dependencies: command_dependencies, install: true)
+endif
 
-subdir('tests')
+if with_tests
+  onhit_bench = executable(
+    'onhit-bench',
+    bench_sources,
+    c_args: bench_arguments,
+    dependencies: [onhit_objects_dep, dependency('jansson'), dependency('libuv'), libm],
+  )
+  subdir('tests')
+endif

@@ -143,20 +143,21 @@ engine_sources = files(
 subdir('help')
 subdir('api/recording')
 
-engine_dependencies = [
-  cc.find_library('csv', has_headers: 'csv.h'),
-  dependency('lua5.4', 'lua-5.4', 'lua54'),
-  dependency('libxxhash'),
-  libm,
+# Each comes after those that it `requires`.
+libraries = [
+  {
+    'name': 'onhit',
+    'description': 'A combat rules engine for games',
+    'header': files('include/onhit.h'),
+    'sources': engine_sources,
+    'requires': [],
+    'dependencies': [
+      cc.find_library('csv', has_headers: 'csv.h'),
+      dependency('lua5.4', 'lua-5.4', 'lua54'),
+      dependency('libxxhash'),
+      libm,
+    ],
+  },
 ]
 
-libonhit = static_library(
-  'onhit',
-  engine_sources,
-  c_args: '-DOH_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: include_directories('.', 'include'),
-  dependencies: engine_dependencies,
-  gnu_symbol_visibility: 'hidden',
-)
-
-onhit_dep = declare_dependency(link_with: libonhit, include_directories: 'include')
+subdir('libraries')

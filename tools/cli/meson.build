@@ -13,6 +13,6 @@ command_sources = files(
   'watch.c',
 )
 
-command_dependencies = [onhit_dep, dependency('jansson'), dependency('libuv'), libm]
+command_dependencies = [onhit_objects_dep, dependency('jansson'), dependency('libuv'), libm]
 
 subdir('designer')
