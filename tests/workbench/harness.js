@@ -60,11 +60,12 @@ export async function startWorkbench(project, ...options) {
     child.kill("SIGINT");
     assert.deepEqual(await ended, [0, null], errors);
   };
-  return { address, port: Number(new URL(address).port), pid: child.pid, stop };
+  const { port, search } = new URL(address);
+  return { address, port: Number(port), search, pid: child.pid, stop };
 }
 
-export async function openTab({ port }, options) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket`, options);
+export async function openTab({ port, search }, options) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket${search}`, options);
   const waiting = [];
   socket.on("message", (data) => waiting.shift()?.resolve(JSON.parse(data)));
   socket.on("close", () => waiting.splice(0).forEach(({ reject }) => reject(new Error("the socket closed"))));
@@ -107,7 +108,8 @@ export async function openPage(browser, { address }, viewport = { width: 1280, h
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(address) || page.faults.push(request.url()));
+  const home = new URL("/", address).href;
+  page.on("request", (request) => request.url().startsWith(home) || page.faults.push(request.url()));
   await page.goto(address);
   await page.locator("#clock:not(:empty)").waitFor();
   return page;

@@ -32,9 +32,9 @@ async function zapEachSecond(times) {
   }
 }
 
-async function get(path, headers = {}, method = "GET") {
+async function get(path, headers = {}, method = "GET", search = bench.search) {
   const [response] = await once(
-    http.request({ host: "127.0.0.1", port: bench.port, path, headers, method }).end(),
+    http.request({ host: "127.0.0.1", port: bench.port, path: path + search, headers, method }).end(),
     "response",
   );
   return { status: response.statusCode, headers: response.headers, body: (await response.toArray()).join("") };
@@ -63,14 +63,28 @@ describe("the command", () => {
     }
   });
 
-  test("hands its address to the desktop's opener", () => {
-    const desktop = makeProject({ "bin/xdg-open": '#!/bin/sh\necho "$1" > opened\nkill "$PPID"\n' });
+  test("hands its address to the desktop's opener in a private file, which it removes", () => {
+    const opener = 'printf %s "$1" > opened; cp "$1" page; stat -c %a "${1%/*}" > mode; kill "$PPID"';
+    const desktop = makeProject({ "bin/xdg-open": `#!/bin/sh\n${opener}\n` });
     fs.chmodSync(desktop.path("bin/xdg-open"), 0o755);
-    const env = { ...process.env, PATH: desktop.path("bin") };
+    const env = { ...process.env, PATH: `${desktop.path("bin")}:${process.env.PATH}` };
     const result = spawnSync(command, ["play"], { cwd: desktop.folder, encoding: "utf8", env });
     assert.equal(result.status, 0, result.stderr);
-    assert.match(result.stdout, /^http:\/\/127\.0\.0\.1:\d+\/\n$/);
-    assert.equal(desktop.read("opened"), result.stdout);
+    assert.match(result.stdout, /^http:\/\/127\.0\.0\.1:\d+\/\?secret=[0-9a-f]{32}\n$/);
+    assert.ok(!result.stdout.includes(bench.search));
+    assert.ok(desktop.read("page").includes(`url=${result.stdout.trim()}"`));
+    assert.equal(desktop.read("mode"), "700\n");
+    assert.ok(!fs.existsSync(desktop.read("opened")));
+  });
+
+  test("takes a secret from the environment, unless it is a weak one", async () => {
+    process.env.ONHIT_SECRET = "short";
+    assert.match(run("play", "--no-open").stderr, /ONHIT_SECRET takes 16 to 64/);
+    process.env.ONHIT_SECRET = "TheSameOnEveryStart";
+    const other = await startWorkbench(project).finally(() => delete process.env.ONHIT_SECRET);
+    assert.equal(other.search, "?secret=TheSameOnEveryStart");
+    await (await openTab(other)).ask("frame");
+    await other.stop();
   });
 
   test("does not start on broken rules", () => {
@@ -117,6 +131,13 @@ describe("who is answered", () => {
     ]) {
       assert.equal((await get("/", headers)).status, 403);
       await assert.rejects(openTab(bench, { headers }), /403/);
+    }
+  });
+
+  test("an address without the secret gets neither the page nor the socket", async () => {
+    for (const search of ["", "?secret=", bench.search.slice(0, -1), `${bench.search}0`, bench.search.repeat(9)]) {
+      assert.match((await get("/", {}, "GET", search)).body, /the whole address/);
+      await assert.rejects(openTab({ ...bench, search }), /403/);
     }
   });
 

@@ -22,6 +22,7 @@ page_files = files(
 )
 
 command_sources += files(
+  'browser.c',
   'event_log.c',
   'fight.c',
   'files.c',

@@ -1,5 +1,6 @@
 /* onhit play: runs a fight in real time, and serves the page that shows it. */
 #include "../cli/watch.h"
+#include "browser.h"
 #include "fight.h"
 #include "server.h"
 
@@ -7,19 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __APPLE__
-#define OPENER "open"
-#else
-#define OPENER "xdg-open"
-#endif
-
 struct workbench {
     struct fight fight;
     struct server server;
     struct watcher watcher;
     uv_timer_t clock;
     uv_signal_t interrupt, terminate;
-    uv_process_t browser;
+    struct browser browser;
 };
 
 static json_t *on_message(void *fight, uint64_t tab, json_t *message)
@@ -52,23 +47,6 @@ static void on_signal(uv_signal_t *handle, int number)
     uv_stop(handle->loop);
 }
 
-static void on_browser_exit(uv_process_t *browser, int64_t status, int signal_number)
-{
-    (void)browser;
-    if (status || signal_number)
-        complain(EXIT_FAILED, "no browser could be opened; go to the address above yourself");
-}
-
-static void open_browser(uv_loop_t *loop, uv_process_t *browser, char *address)
-{
-    char *arguments[] = {OPENER, address, NULL};
-    /* Detached, so that Ctrl-C here does not close the browser. */
-    uv_process_options_t options = {
-        .exit_cb = on_browser_exit, .file = OPENER, .args = arguments, .flags = UV_PROCESS_DETACHED};
-    if (uv_spawn(loop, browser, &options) != 0)
-        on_browser_exit(browser, 1, 0);
-}
-
 static void close_handle(uv_handle_t *handle, void *user)
 {
     (void)user;
@@ -79,7 +57,7 @@ static void close_handle(uv_handle_t *handle, void *user)
 static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
 {
     enum { TICK_MILLISECONDS = 8 };
-    char address[32];
+    char address[64 + LONGEST_SECRET];
     watcher_open(&bench->watcher, loop, on_save, &bench->fight);
     watcher_add(&bench->watcher, bench->fight.project.folder);
     uv_timer_init(loop, &bench->clock);
@@ -89,13 +67,14 @@ static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
     uv_signal_start(&bench->interrupt, on_signal, SIGINT);
     uv_signal_init(loop, &bench->terminate);
     uv_signal_start(&bench->terminate, on_signal, SIGTERM);
-    snprintf(address, sizeof address, "http://127.0.0.1:%d/", port);
+    snprintf(address, sizeof address, "http://127.0.0.1:%d/?secret=%s", port, bench->server.secret);
     puts(address);
     fflush(stdout);
     fprintf(stderr, "%sthe workbench is at that address; Ctrl-C stops it%s\n", ink(stderr, FAINT), ink(stderr, PLAIN));
     if (opens)
-        open_browser(loop, &bench->browser, address);
+        browser_open(&bench->browser, loop, address);
     uv_run(loop, UV_RUN_DEFAULT);
+    browser_tidy(&bench->browser);
     watcher_close(&bench->watcher);
 }
 

@@ -130,6 +130,38 @@ static bool is_own(const struct mg_connection *connection)
     return false;
 }
 
+/* Other accounts on this computer can reach the port too. How long this takes tells them nothing. */
+static bool knows_secret(const struct mg_connection *connection)
+{
+    const struct server *server = mg_get_user_context_data(connection);
+    const char *query = mg_get_request_info(connection)->query_string;
+    char given[sizeof server->secret] = {0};
+    if (!query || mg_get_var(query, strlen(query), "secret", given, sizeof given) < 0)
+        return false;
+    int difference = 0;
+    for (size_t i = 0; i < sizeof given; i++)
+        difference |= given[i] ^ server->secret[i];
+    return difference == 0;
+}
+
+static bool choose_secret(struct server *server)
+{
+    enum { SHORTEST_SECRET = 16 };
+    const char *own = getenv("ONHIT_SECRET");
+    if (own) {
+        size_t length = strspn(own, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+        if (own[length] || length < SHORTEST_SECRET || length > LONGEST_SECRET)
+            return complain(0, "ONHIT_SECRET takes %d to %d letters and digits", SHORTEST_SECRET, LONGEST_SECRET);
+        memcpy(server->secret, own, length);
+        return true;
+    }
+    unsigned long long drawn[2];
+    if (uv_random(NULL, NULL, drawn, sizeof drawn, 0, NULL) != 0)
+        return complain(0, "the system gave no random bytes for the address's secret; set ONHIT_SECRET");
+    snprintf(server->secret, sizeof server->secret, "%016llx%016llx", drawn[0], drawn[1]);
+    return true;
+}
+
 /* Sees every request first. Only the WebSocket's is left to CivetWeb, which has no folder to serve. */
 static int on_request(struct mg_connection *connection)
 {
@@ -139,6 +171,8 @@ static int on_request(struct mg_connection *connection)
         return refuse(connection, 403, "The workbench answers only its own page.\n");
     if (strcmp(request->request_method, "GET") != 0)
         return refuse(connection, 405, "The workbench answers only GET.\n");
+    if ((strcmp(path, socket_path) == 0 || strcmp(path, "/") == 0) && !knows_secret(connection))
+        return refuse(connection, 403, "Open the whole address that onhit play printed, with its secret.\n");
     if (strcmp(path, socket_path) == 0)
         return 0;
     for (const struct page_file *file = page_files; file->path; file++)
@@ -157,6 +191,8 @@ int server_open(struct server *server, uv_loop_t *loop, int port)
     const char *options[] = {
         "listening_ports", address, "num_threads", "32", "tcp_nodelay", "1", "enable_websocket_ping_pong", "yes", NULL};
     mg_init_library(MG_FEATURES_WEBSOCKET);
+    if (!choose_secret(server))
+        return 0;
     server->context = mg_start(&(struct mg_callbacks){.begin_request = on_request}, server, options);
     struct mg_server_port bound;
     if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1)

@@ -13,6 +13,8 @@ extern const struct page_file {
     size_t size;
 } page_files[];
 
+enum { LONGEST_SECRET = 64 };
+
 /* Each tab has a thread of its own, which does its reading and writing, so a stalled tab stalls nobody else. The
  * callbacks run on the loop's thread. */
 struct server {
@@ -21,6 +23,7 @@ struct server {
     void (*on_close)(void *user, uint64_t tab);
     void *user;
 
+    char secret[LONGEST_SECRET + 1];
     struct mg_context *context;
     uv_async_t wake;
     uv_mutex_t lock;

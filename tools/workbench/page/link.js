@@ -13,11 +13,11 @@ export function isConnected() {
 }
 
 /**
- * Keeps trying, so that the page finds a server that is started again on the same port.
+ * Keeps trying, so that the page finds a server that is started again with the same port and secret.
  * @param {(connected: boolean) => void} onChange
  */
 export function connect(onChange) {
-  socket = new WebSocket(`ws://${location.host}/socket`);
+  socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
   socket.onopen = () => onChange(true);
   socket.onmessage = ({ data }) => {
     const answer = JSON.parse(data);
