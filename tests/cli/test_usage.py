@@ -79,7 +79,7 @@ class Usage(CommandTest):
 
 class Readme(CommandTest):
     def test_it_shows_rampages_real_source_and_log(self):
-        blocks = dict(re.findall(r"```(lua|text)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL))
+        blocks = dict(re.findall(r"```(lua|text)[^\n]*\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL))
         self.assertEqual(blocks["lua"], (REPOSITORY / "items/rampage.lua").read_text())
         self.assertIn(blocks["text"], self.onhit("run", "tests/demo.lua", cwd=REPOSITORY).stdout)
 
