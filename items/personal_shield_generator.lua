@@ -3,7 +3,7 @@ item "PersonalShieldGenerator" {
   modifiers = { { "MaxShield", add = 0.08 * self.stacks * self.owner.MaxHealth } },
   items = { "ShieldRecharge" },
   OnItemChanged = {
-    when = all(same(event.name, "PersonalShieldGenerator"), above(event.change, 0)),
+    when = all(event:is "PersonalShieldGenerator", above(event.change, 0)),
     self.owner:set("Shield", self.owner.MaxShield),
   },
 }

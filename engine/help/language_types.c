@@ -151,6 +151,31 @@ static void write_shape(oh_text *out, oh_shape shape)
             write_verb(out, word, shape, class, result_of(word));
 }
 
+/* All that the verbs of this name take, if each takes just a name. Otherwise 0. */
+static uint32_t names_taken_by(const char *name, uint32_t shapes)
+{
+    uint32_t names = 0;
+    for (const oh_word *word = oh_words; word < oh_words + OH_WORD_COUNT; word++) {
+        if (!(word->shapes & shapes) || strcmp(word->name, name) != 0)
+            continue;
+        if (!word->params || word->params->type != OH_TYPE_NAME || word->params[1].name)
+            return 0;
+        names |= word->params->names;
+    }
+    return names;
+}
+
+static void write_namesakes(oh_text *out, const oh_word *word, uint32_t shapes)
+{
+    uint32_t names = names_taken_by(word->name, shapes);
+    SAY("---@field %s %s", word->name, names ? "fun(self: any, name: " : "any");
+    if (names) {
+        write_accepted(out, OH_TYPE_NAME, names);
+        SAY("): %s", result_of(word));
+    }
+    SAY(" # Its use depends on what this is.\n");
+}
+
 /* A value that has one of several shapes. Where two have a word of the same name, inheriting would give only one. */
 static void write_blend(oh_text *out, const char *class, const char *meaning, uint32_t shapes)
 {
@@ -165,7 +190,7 @@ static void write_blend(oh_text *out, const char *class, const char *meaning, ui
             namesakes +=
                 other->shapes & shapes && strcmp(other->name, word->name) == 0 && (other->params || word->params);
         if (namesakes == 1)
-            SAY("---@field %s any # Its use depends on what this is.\n", word->name);
+            write_namesakes(out, word, shapes);
     }
 }
 

@@ -61,7 +61,9 @@ static void write_alias(struct writing *w, uint32_t bit)
     oh_text *out = &w->text;
     gather(w, 1U << bit);
     SAY("\n---@alias oh.%sName\n", oh_meaning_titles[bit].name);
-    bool takes_any = !w->names.count;
+    /* An alias needs a member, and `string` would let anything through wherever names of several kinds may go. */
+    SAY("%s", w->names.count ? "" : "---| \"(none is defined)\"\n");
+    bool takes_any = false;
     for (uint32_t i = 0; i < w->names.count; i++) {
         const oh_symbol *symbol = w->names.items[i].symbol;
         const oh_def *def = bit < OH_KIND_UNIT ? symbol->definition : symbol->unit;

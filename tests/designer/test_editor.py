@@ -16,7 +16,8 @@ bucket "Mark" { keep = "highest" }
 hit_fields { stagger = 0 }
 event "Reloaded" { rounds = 0 }
 event "Emptied" { rounds = 0 }
-item 'Odd "name"' { description = "two\\nlines" }
+encounter 'Odd "name"' { description = "two\\nlines" }
+item "Two" { description = "two\\nlines" }
 effect "Mark" {
   duration = forever,
   state = { hits = 0, by = required, seen = list(3) },
@@ -24,6 +25,7 @@ effect "Mark" {
   modifiers = { { "Armor", add = -5 * self.stacks, when = self.owner:has "Status.Marked" } },
   ModifyIncomingDamage = { { when = above(hit.data.stagger, 1), hit:scale(1.1, "Mark") }, { hit:add(1) } },
   OnEffectApplied = { when = event:is "Mark", self.owner:spawn("Goblin"):remove "Mark" },
+  OnItemChanged = { when = all(event:is "Whetstone", above(event.change, 0)), self.owner:heal(1) },
   OnAttributeChanged = { when = event:is "Armor", self.owner:heal(event.new) },
   Reloaded = function(self, event) self.owner:heal(event.rounds) end,
   OnDamaged = function(self, hit)
@@ -49,6 +51,7 @@ SLIPS = [
     ('item "J" { OnHit = self.owner:enemies({}):heel(1) }', "undefined-field"),
     ('item "K" { OnHit = hit.target:apply "Mrak" }', "param-type-mismatch"),
     ('item "L" { OnHit = function(_, it) it.target:add_tag "Status.Makred" end }', "param-type-mismatch"),
+    ('item "P" { OnItemChanged = { when = event:is "Whetsone", self.owner:heal(1) } }', "param-type-mismatch"),
     ('item "M" { OnHit = self.owner:heal "lots" }', "param-type-mismatch"),
     ('effect "N" { duration = "long" }', "assign-type-mismatch"),
     ('ability "O" { steps = { wiat(1) } }', "undefined-global"),
