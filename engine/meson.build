@@ -124,9 +124,11 @@ engine_sources = files(
   'lua/script.c',
   'lua/sheets.c',
   'lua/stand_ins.c',
+  'lua/storage.c',
   'lua/tables.c',
   'lua/tweak_files.c',
   'lua/values.c',
+  'lua/version.c',
   'lua/vm.c',
   'api/abilities.c',
   'api/arguments.c',
@@ -161,3 +163,7 @@ libraries = [
 ]
 
 subdir('libraries')
+
+if installs_files
+  install_subdir('include/onhit', install_dir: get_option('includedir'))
+endif

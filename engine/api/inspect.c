@@ -136,7 +136,7 @@ static oh_ability_info ability_info(oh_world *world, oh_instance_data *ability)
                              .confirm = targeting->confirm,
                              .casting = casting,
                              .aiming = casting && oh_steps_of(world, ability)->phase == OH_PHASE_AIMING,
-                             .held = ability->flags & OH_INSTANCE_HELD};
+                             .held = (ability->flags & OH_INSTANCE_HELD) != 0};
 }
 
 oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info **abilities, uint32_t *count)

@@ -177,7 +177,7 @@ oh_status oh_instance_extend(oh_world *world, oh_instance instance, oh_time time
     return oh_api_finish(world);
 }
 
-oh_status oh_instance_enable(oh_world *world, oh_instance instance, bool enabled)
+oh_status oh_instance_enable(oh_world *world, oh_instance instance, oh_bool enabled)
 {
     OH_RECORDED(instance_enable, instance, enabled);
     oh_instance_data *data;

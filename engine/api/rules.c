@@ -20,7 +20,8 @@ oh_status oh_rules_load(const oh_rules_def *def, oh_rules **rules, oh_report **r
     for (uint32_t i = 0; def && i < def->source_count; i++)
         if (!def->sources || !is_sound(&def->sources[i]))
             return OH_BAD_ARGUMENT;
-    return def && rules ? oh_script_load(def, rules, report) : OH_BAD_ARGUMENT;
+    bool whole = def && !def->files.size == !def->files.read && !def->files.read == !def->files.list;
+    return whole && rules ? oh_script_load(def, rules, report) : OH_BAD_ARGUMENT;
 }
 
 oh_status oh_rules_patch(const oh_rules *base, const oh_source *patch, oh_rules **rules, oh_report **report)

@@ -100,7 +100,7 @@ oh_status oh_unit_walk(oh_world *world, oh_unit unit, oh_vec3 direction)
     return oh_api_finish(world);
 }
 
-oh_status oh_unit_control(oh_world *world, oh_unit unit, bool controlled)
+oh_status oh_unit_control(oh_world *world, oh_unit unit, oh_bool controlled)
 {
     OH_RECORDED(unit_control, unit, controlled);
     oh_unit_data *data;
@@ -140,7 +140,7 @@ oh_status oh_unit_describe(oh_world *world, oh_unit unit, oh_unit_info *info)
                            .goal_distance = approaches ? OH_PART(world, motion, oh_motion_part)->goal_distance : 0,
                            .alive = oh_is_alive(data),
                            .exists = oh_exists(data),
-                           .controlled = data->flags & OH_UNIT_CONTROLLED};
+                           .controlled = (data->flags & OH_UNIT_CONTROLLED) != 0};
     return oh_api_finish(world);
 }
 
@@ -288,7 +288,7 @@ OH_INLINE oh_status unit_and_tag(oh_world *world, oh_unit unit, oh_tag tag, oh_u
     return oh_api_tag(world, tag, index);
 }
 
-static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
+static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 {
     oh_unit_data *data;
     uint32_t index;
@@ -298,7 +298,7 @@ static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag
     return OH_OK;
 }
 
-oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
+oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 {
     oh_unit_data *data = world ? unit_if_current(world, unit, &world->tag_ids, tag.id) : NULL;
     if (OH_UNLIKELY(!data || !has))
@@ -307,7 +307,7 @@ oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
     return OH_OK;
 }
 
-oh_status oh_unit_has_exact(oh_world *world, oh_unit unit, oh_tag tag, bool *has)
+oh_status oh_unit_has_exact(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 {
     oh_unit_data *data;
     uint32_t index;

@@ -75,6 +75,8 @@ oh_status oh_world_reload(oh_world *world, oh_rules *rules, oh_report **destinat
     oh_report *report = oh_report_create(&world->allocator);
     if (report)
         oh_script_world_reload(world, rules, report);
+    for (uint32_t i = 0; i < oh_report_count(report); i++)
+        oh_log_tell(world, oh_report_at(report, i));
     return oh_report_hand_over(report, destination);
 }
 
@@ -113,7 +115,7 @@ oh_events oh_world_events(oh_world *world)
     return oh_api_world(world) == OH_OK ? oh_log_take(world) : (oh_events){0};
 }
 
-oh_status oh_world_subscribe(oh_world *world, uint32_t events, bool explain)
+oh_status oh_world_subscribe(oh_world *world, uint32_t events, oh_bool explain)
 {
     OH_TRY(oh_api_world(world));
     oh_log_subscribe(world, events, explain);

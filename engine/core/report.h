@@ -24,6 +24,7 @@
     X(BUDGET, "budget", "Lua code ran out of instructions or memory.")                                                 \
     X(LIMIT, "limit", "A stated limit was crossed.")                                                                   \
     X(OUT_OF_MEMORY, "out-of-memory", "The allocator refused.")                                                        \
+    X(WRONG_LUA, "wrong-lua", "The process has a Lua other than 5.4, and the library's calls reach that one.")         \
     X(BAD_SAVE, "bad-save", "Saved state is cut, damaged or from a newer release.")                                    \
     X(UNREAD_STACKS, "unread-stacks", "Warning: an effect stacks, but nothing reads its stacks.")                      \
     X(NEVER_GRANTED, "never-granted", "Warning: a tag is tested, but nothing has it.")                                 \

@@ -120,7 +120,7 @@ oh_status oh_import_unreal_tags(const char *path, oh_writer writer, oh_report **
     oh_file file = {.text = ""};
     if (!import.report)
         return OH_OUT_OF_MEMORY;
-    if (oh_file_from_disk(path, path, &import.arena, import.report, &file) && strlen(file.text) != file.size)
+    if (oh_file_read(&(oh_files){0}, path, path, &import.arena, import.report, &file) && strlen(file.text) != file.size)
         oh_report_error(import.report, OH_CODE_FILE, import.place, "this is not text; save it as UTF-8");
     for (char *line = (char *)file.text, *next; *line; line = next) {
         char *end = line + strcspn(line, "\r\n");

@@ -1,15 +1,12 @@
 /* Finding and reading a project's files. */
 #include "lua/program.h"
+#include "lua/storage.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-enum { LARGEST_FILE = 16 << 20, MOST_FILES = 100000 };
+enum { LARGEST_FILE = 16 << 20, MOST_FILES = 100000, DEEPEST_FOLDER = 100 };
 
 static bool starts_with(const oh_source *source, const char *mark)
 {
@@ -65,31 +62,17 @@ bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *re
     return true;
 }
 
-bool oh_is_file(const char *path)
+bool oh_file_read(const oh_files *files, const char *path, const char *shown, oh_arena *arena, oh_report *report,
+                  oh_file *file)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool oh_file_from_disk(const char *path, const char *shown, oh_arena *arena, oh_report *report, oh_file *file)
-{
-    errno = 0;
-    FILE *stream = oh_is_file(path) ? fopen(path, "rb") : NULL;
     oh_text text = {.allocator = arena->allocator};
-    char block[16384];
-    for (size_t size = sizeof block; stream && size == sizeof block && text.size <= LARGEST_FILE;) {
-        size = fread(block, 1, sizeof block, stream);
-        oh_text_append(&text, block, size);
-    }
-    bool sound = stream && !ferror(stream);
-    if (!sound)
-        oh_report_error(report, OH_CODE_FILE, (oh_place){shown, 0}, "the file cannot be read: %s",
-                        errno ? strerror(errno) : "it is not a plain file");
-    if (stream)
-        (void)fclose(stream);
+    size_t size = 0;
+    const char *fault = oh_storage_read(files, path, LARGEST_FILE, &text, &size);
+    if (fault)
+        oh_report_error(report, OH_CODE_FILE, (oh_place){shown, 0}, "the file cannot be read: %s", fault);
     report->out_of_memory |= text.failed;
-    sound = sound && !text.failed &&
-            oh_file_from_memory(&(oh_source){shown, oh_text_string(&text), text.size}, arena, report, file);
+    bool sound = !fault && !text.failed &&
+                 oh_file_from_memory(&(oh_source){shown, oh_text_string(&text), size}, arena, report, file);
     oh_text_free(&text);
     return sound;
 }
@@ -108,12 +91,8 @@ struct gathering {
     oh_report *report;
     oh_text path;
     uint32_t root_size;
-    uint32_t from_memory; /* The files that stand in for those on disk come first. */
-};
-
-struct ancestor {
-    const struct ancestor *parent;
-    struct stat status;
+    uint32_t from_memory; /* The files that stand in for stored ones come first. */
+    bool too_deep;
 };
 
 static void add(struct gathering *g, oh_file file)
@@ -125,14 +104,14 @@ static void add(struct gathering *g, oh_file file)
         g->report->out_of_memory |= !OH_ARRAY_PUSH(&g->program->allocator, g->program->files, file);
 }
 
-static void add_from_disk(struct gathering *g)
+static void add_stored(struct gathering *g)
 {
     const char *shown = g->path.bytes + g->root_size;
     for (uint32_t i = 0; i < g->from_memory; i++)
         if (strcmp(g->program->files.items[i].path, shown) == 0)
             return;
     oh_file file;
-    if (oh_file_from_disk(g->path.bytes, shown, g->arena, g->report, &file))
+    if (oh_file_read(&g->program->storage, g->path.bytes, shown, g->arena, g->report, &file))
         add(g, file);
 }
 
@@ -140,7 +119,7 @@ static void add_from_disk(struct gathering *g)
 static bool go_to(struct gathering *g, uint32_t size, const char *name)
 {
     g->path.size = size;
-    oh_text_format(&g->path, "/%s", name);
+    oh_text_format(&g->path, "%s%s", size > g->root_size ? "/" : "", name);
     g->report->out_of_memory |= g->path.failed;
     return !g->path.failed;
 }
@@ -151,67 +130,70 @@ static bool is_script(const char *name)
     return size > 4 && strcasecmp(name + size - 4, ".lua") == 0;
 }
 
-static void walk(struct gathering *g, const struct ancestor *parent)
+static bool is_at_file(const struct gathering *g)
 {
-    struct ancestor here = {.parent = parent};
+    return oh_storage_has_file(&g->program->storage, g->path.bytes);
+}
+
+static void walk(struct gathering *g, const oh_folder *parent, uint32_t depth)
+{
+    oh_folder here = {.parent = parent};
     uint32_t size = g->path.size;
-    if (stat(g->path.bytes, &here.status) != 0 || !S_ISDIR(here.status.st_mode))
-        return;
-    for (; parent; parent = parent->parent)
-        if (parent->status.st_ino == here.status.st_ino && parent->status.st_dev == here.status.st_dev)
-            return;
-    if (!go_to(g, size, "onhit.lua") || oh_is_file(g->path.bytes))
+    if (!oh_storage_enter(&g->program->storage, g->path.bytes, &here) || !go_to(g, size, "onhit.lua") || is_at_file(g))
         return;
     g->path.bytes[size] = '\0';
-    DIR *folder = opendir(g->path.bytes);
-    if (!folder) {
-        oh_report_error(g->report, OH_CODE_FILE, (oh_place){g->path.bytes + g->root_size, 0},
-                        "the folder cannot be read: %s", strerror(errno));
+    oh_place place = {g->path.bytes + g->root_size, 0};
+    g->too_deep = depth > DEEPEST_FOLDER;
+    if (g->too_deep) {
+        oh_report_error(g->report, OH_CODE_LIMIT, place, "folders pass the limit of %d inside each other",
+                        DEEPEST_FOLDER);
         return;
     }
-    /* Editors' lock and backup files start with a dot, a hash or a tilde. */
-    for (const struct dirent *entry; g->program->files.count < MOST_FILES && (entry = readdir(folder));) {
-        if (strchr(".#~", entry->d_name[0]) || !go_to(g, size, entry->d_name))
+    oh_listing listing = {.arena.allocator = g->arena->allocator};
+    const char *fault = oh_storage_list(&g->program->storage, g->path.bytes, &listing);
+    if (fault)
+        oh_report_error(g->report, OH_CODE_FILE, place, "the folder cannot be read: %s", fault);
+    g->report->out_of_memory |= listing.failed;
+    for (uint32_t i = 0; i < listing.names.count && g->program->files.count < MOST_FILES && !g->too_deep; i++) {
+        const char *name = listing.names.items[i];
+        /* Editors' lock and backup files start with a dot, a hash or a tilde. */
+        if (strchr(".#~", name[0]) || !go_to(g, size, name))
             continue;
-        if (is_script(entry->d_name) && oh_is_file(g->path.bytes))
-            add_from_disk(g);
+        if (is_script(name) && is_at_file(g))
+            add_stored(g);
         else
-            walk(g, &here);
+            walk(g, &here, depth + 1);
     }
-    closedir(folder);
+    oh_listing_free(&listing);
 }
 
 static void add_project(struct gathering *g, const char *folder)
 {
     static const char *const loaded[] = {"abilities", "items", "scripts"};
     g->program->root = oh_arena_string(g->arena, folder);
-    oh_text_format(&g->path, "%s", *folder ? folder : ".");
-    uint32_t size = g->path.size;
-    g->root_size = size + 1;
+    oh_text_format(&g->path, "%s%s", folder, oh_storage_separator(folder));
+    uint32_t size = g->root_size = g->path.size;
     if (!g->program->root || !go_to(g, size, "onhit.lua")) {
         g->report->out_of_memory = true;
         return;
     }
-    if (!oh_is_file(g->path.bytes) && oh_program_find(g->program, "onhit.lua") == OH_NONE) {
+    if (!is_at_file(g) && oh_program_find(g->program, "onhit.lua") == OH_NONE) {
         oh_report_error(g->report, OH_CODE_FILE, (oh_place){0},
                         "'%s' is not a project: it has no onhit.lua; add one, which may be empty", folder);
         return;
     }
-    add_from_disk(g);
+    add_stored(g);
     for (size_t i = 0; i < OH_COUNT(loaded) && go_to(g, size, loaded[i]); i++)
-        walk(g, NULL);
+        walk(g, NULL, 1);
 }
 
 /* The file's path inside the project, or the one that was given if it lies outside. */
 static const char *shown_path(struct gathering *g, const char *path)
 {
-    char *root = g->program->root ? realpath(*g->program->root ? g->program->root : ".", NULL) : NULL;
-    char *full = root ? realpath(path, NULL) : NULL;
-    size_t size = root ? strlen(root) : 0;
-    bool inside = full && strncmp(full, root, size) == 0 && full[size] == '/';
-    const char *shown = oh_arena_string(g->arena, inside ? full + size + 1 : path);
-    free(root);
-    free(full);
+    const oh_program *program = g->program;
+    oh_text_clear(&g->path);
+    bool inside = program->root && oh_storage_path_inside(&program->storage, program->root, path, &g->path);
+    const char *shown = g->path.failed ? NULL : oh_arena_string(g->arena, inside ? oh_text_string(&g->path) : path);
     g->report->out_of_memory |= !shown;
     return shown;
 }
@@ -231,7 +213,8 @@ static void add_scenario_file(struct gathering *g, const char *path)
         g->report->out_of_memory |= !folder;
     }
     oh_file file;
-    if (oh_program_find(program, shown) == OH_NONE && oh_file_from_disk(path, shown, g->arena, g->report, &file))
+    if (oh_program_find(program, shown) == OH_NONE &&
+        oh_file_read(&program->storage, path, shown, g->arena, g->report, &file))
         add(g, file);
     for (uint32_t i = 0; i < program->files.count; i++)
         program->files.items[i].has_scenarios = strcmp(program->files.items[i].path, shown) == 0;
@@ -249,6 +232,7 @@ void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *a
 {
     struct gathering g = {program, arena, report, .path.allocator = arena->allocator};
     program->shown = "";
+    program->storage = def->files;
     for (uint32_t i = 0; i < def->source_count; i++) {
         oh_file file;
         if (oh_file_from_memory(&def->sources[i], arena, report, &file))

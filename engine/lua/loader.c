@@ -90,7 +90,8 @@ static void keep_scenarios(oh_rules *rules, const oh_load *load)
 
 static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, oh_report **destination)
 {
-    oh_vm *vm = rules && !report->out_of_memory ? oh_vm_create(rules, NULL) : NULL;
+    bool can_run = rules && !report->out_of_memory && oh_lua_is_ours(&rules->arena.allocator, report);
+    oh_vm *vm = can_run ? oh_vm_create(rules, NULL) : NULL;
     if (vm) {
         oh_load load = {.first = rules, .report = report};
         oh_vm_run_files(vm, &load, OH_NONE);
@@ -100,9 +101,11 @@ static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, o
         oh_load_free(&load);
         rules->program->function_count = vm->function_count;
         oh_report_sort(report);
-    } else if (report) {
+    } else if (can_run) {
         report->out_of_memory = true;
     }
+    for (uint32_t i = 0; rules && rules->program->log.write && i < oh_report_count(report); i++)
+        rules->program->log.write(rules->program->log.user, oh_report_at(report, i));
     if (vm && vm->function_count)
         atomic_store(&rules->program->spare, vm);
     else
@@ -118,8 +121,10 @@ oh_status oh_script_load(const oh_rules_def *def, oh_rules **result, oh_report *
 {
     oh_report *report = oh_report_create(&def->allocator);
     oh_rules *rules = create(&def->allocator, report);
-    if (rules)
+    if (rules) {
+        rules->program->log = def->log;
         oh_program_gather(rules->program, def, &rules->arena, report);
+    }
     return finish(rules, report, result, destination);
 }
 
@@ -148,8 +153,11 @@ oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules
 {
     oh_report *report = oh_report_create(&base->arena.allocator);
     oh_rules *rules = create(&base->arena.allocator, report);
-    if (rules)
+    if (rules) {
+        rules->program->storage = base->program->storage;
+        rules->program->log = base->program->log;
         copy_program(rules, base->program, patch, report);
+    }
     return finish(rules, report, result, destination);
 }
 

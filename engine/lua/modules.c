@@ -1,4 +1,5 @@
 /* Running a program's files, each once, and `require`. */
+#include "lua/storage.h"
 #include "lua/vm.h"
 
 #include <stdio.h>
@@ -87,7 +88,8 @@ uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
     oh_rules *first = vm->load ? vm->load->first : NULL;
     oh_report *report = oh_report_create(&vm->allocator);
     oh_file_run run = {0};
-    bool read = report && oh_file_from_disk(path, shown, first ? &first->arena : &vm->arena, report, &run.file);
+    bool read = report && oh_file_read(&vm->rules->program->storage, path, shown, first ? &first->arena : &vm->arena,
+                                       report, &run.file);
     bool out_of_memory = !report || report->out_of_memory;
     oh_text_clear(&vm->text);
     if (oh_report_count(report))
@@ -111,10 +113,11 @@ static uint32_t find_module(lua_State *lua, const char *folder, const char *name
     for (uint32_t i = 0; i < vm->files.count; i++)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             return i;
-    bool may_read = oh_vm_may_read(vm);
+    if (!oh_vm_may_read(vm))
+        return OH_NONE;
     const char *path =
-        may_read ? lua_pushfstring(lua, "%s%s%s%s.lua", program->root, *program->root ? "/" : "", folder, name) : NULL;
-    return path && oh_is_file(path) ? oh_lua_add_file(lua, path, shown) : OH_NONE;
+        lua_pushfstring(lua, "%s%s%s%s.lua", program->root, oh_storage_separator(program->root), folder, name);
+    return oh_storage_has_file(&program->storage, path) ? oh_lua_add_file(lua, path, shown) : OH_NONE;
 }
 
 static const char *push_module_name(lua_State *lua)

@@ -19,6 +19,8 @@ struct oh_program {
     OH_ARRAY(oh_file) files;
     const char *root;  /* The folder that `require` reads from; NULL for none. */
     const char *shown; /* What messages put before a path inside it. */
+    oh_files storage;
+    oh_logger log;
     uint32_t function_count;
     _Atomic(struct oh_vm *) spare;
     oh_allocator allocator;
@@ -26,14 +28,17 @@ struct oh_program {
 
 /* files.c: each reports its own failures. Text goes in `arena`. */
 bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file);
-bool oh_file_from_disk(const char *path, const char *shown, oh_arena *arena, oh_report *report, oh_file *file);
-bool oh_is_file(const char *path);
+bool oh_file_read(const oh_files *files, const char *path, const char *shown, oh_arena *arena, oh_report *report,
+                  oh_file *file);
 /* By the ending of its name. */
 bool oh_is_sheet(const char *path);
 /* Adds what `def` names, with onhit.lua first and the rest in order of path. */
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report);
 /* OH_NONE if it has no such file. */
 uint32_t oh_program_find(const oh_program *program, const char *path);
+
+/* version.c: false, with the cause in the report, if Lua must not be used. */
+bool oh_lua_is_ours(const oh_allocator *allocator, oh_report *report);
 
 /* tweak_files.c */
 bool oh_is_tweak(const char *path);

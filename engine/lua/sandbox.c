@@ -75,11 +75,8 @@ static int print(lua_State *lua)
         oh_report_note(vm->load->report, OH_CODE_SCRIPT, oh_lua_place(lua, NULL), "%s", text);
     } else if (vm->scenario) {
         oh_scenario_print(lua, text);
-    } else if (oh_logs(vm->world, OH_EVENT_PRINT)) {
-        oh_event *event =
-            oh_log_add(vm->world, OH_EVENT_PRINT, vm->world->frame ? vm->world->frame->scope.owner : NULL, NULL);
-        if (event)
-            event->name = oh_log_string(vm->world, text);
+    } else {
+        oh_log_print(vm->world, oh_lua_place(lua, NULL), text);
     }
     return 0;
 }

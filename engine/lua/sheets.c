@@ -1,4 +1,5 @@
 /* `sheet`. Its file is kept among the program's, so every later VM reads the same bytes. */
+#include "lua/storage.h"
 #include "lua/vm.h"
 #include "rules/sheet.h"
 
@@ -59,18 +60,6 @@ static const char *push_path(lua_State *lua)
     return path;
 }
 
-/* Follows links. */
-static bool lies_inside(const char *path, const char *root)
-{
-    char *folder = realpath(root, NULL);
-    char *file = realpath(path, NULL);
-    size_t size = folder && folder[1] ? strlen(folder) : 0;
-    bool inside = folder && file && strncmp(file, folder, size) == 0 && file[size] == '/';
-    free(folder);
-    free(file);
-    return inside;
-}
-
 static oh_file find_file(lua_State *lua, const char *name)
 {
     oh_vm *vm = oh_vm_of(lua);
@@ -80,13 +69,14 @@ static oh_file find_file(lua_State *lua, const char *name)
     for (uint32_t i = vm->files.count; i-- > 0;)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             return vm->files.items[i].file;
-    const char *root = program->root && *program->root ? program->root : ".";
-    const char *path = lua_pushfstring(lua, "%s/%s", root, name);
-    if (!oh_vm_may_read(vm) || !oh_is_file(path))
+    const char *root = program->root ? program->root : "";
+    const char *path = lua_pushfstring(lua, "%s%s%s", root, oh_storage_separator(root), name);
+    if (!oh_vm_may_read(vm) || !oh_storage_has_file(&program->storage, path))
         oh_lua_fail(lua, OH_CODE_FILE,
                     "there is no sheet %.200s; its path starts at the project's folder, or at a stand-alone file's",
                     shown);
-    if (!lies_inside(path, root))
+    oh_text_clear(&vm->text);
+    if (!oh_storage_path_inside(&program->storage, root, path, &vm->text))
         refuse_to_leave(lua);
     uint32_t index = oh_lua_add_file(lua, path, shown);
     return vm->files.items[index].file;

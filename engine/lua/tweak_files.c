@@ -15,7 +15,7 @@ oh_status oh_script_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules 
 {
     oh_text bytes = {.allocator = base->arena.allocator};
     /* This comes first, since no byte-order mark starts with 0 or 1. */
-    oh_write_count(&bytes, tweak->relative);
+    oh_write_count(&bytes, tweak->relative != 0);
     oh_write_number(&bytes, tweak->value);
     oh_write_string(&bytes, tweak->name);
     oh_write_count(&bytes, tweak->key_count);
@@ -30,7 +30,7 @@ oh_status oh_script_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules 
 static bool read_tweak(const oh_file *file, oh_arena *arena, oh_report *report, oh_tweak *tweak)
 {
     oh_reader in = oh_reader_over(file->text, file->size);
-    tweak->relative = oh_read_count(&in, 1);
+    tweak->relative = oh_read_count(&in, 1) != 0;
     tweak->value = oh_read_number(&in);
     tweak->name = oh_read_string(&in);
     tweak->key_count = (uint32_t)oh_read_count(&in, OH_DEEPEST_SYNTAX);

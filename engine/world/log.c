@@ -162,6 +162,37 @@ static void write_chain(oh_text *text, const oh_link *link)
                    (int)rule->place.line);
 }
 
+void oh_log_tell(oh_world *world, const oh_diagnostic *diagnostic)
+{
+    if (!world->log.host.write)
+        return;
+    oh_status status = oh_callback_begin(world);
+    world->log.host.write(world->log.host.user, diagnostic);
+    world->status = status;
+}
+
+static void tell_text(oh_world *world, oh_severity severity, oh_code code, oh_place place, const char *text)
+{
+    if (!world->log.host.write)
+        return;
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_diagnostic diagnostic;
+    if (oh_diagnostic_make(&diagnostic, &world->scratch, severity, code, place, text))
+        oh_log_tell(world, &diagnostic);
+    else
+        oh_out_of_memory(world);
+    oh_arena_rewind(&world->scratch, mark);
+}
+
+void oh_log_print(oh_world *world, oh_place place, const char *text)
+{
+    tell_text(world, OH_SEVERITY_NOTE, OH_CODE_SCRIPT, place, text);
+    const oh_unit_data *owner = world->frame ? world->frame->scope.owner : NULL;
+    oh_event *event = oh_logs(world, OH_EVENT_PRINT) ? oh_log_add(world, OH_EVENT_PRINT, owner, NULL) : NULL;
+    if (event)
+        event->name = oh_log_string(world, text);
+}
+
 void oh_log_fault(oh_world *world, const oh_def *def, const char *key, oh_place place)
 {
     if (world->status == OH_OUT_OF_MEMORY)
@@ -174,12 +205,15 @@ void oh_log_fault(oh_world *world, const oh_def *def, const char *key, oh_place 
     const oh_link *chain = world->frame ? world->frame->chain : world->chain;
     if (chain)
         write_chain(&text, chain);
+    place = world->fault.place.file ? world->fault.place : place;
+    if (!text.failed)
+        tell_text(world, OH_SEVERITY_ERROR, world->fault.code, place, oh_text_string(&text));
     int32_t cause = world->log.wanted ? oh_log_cause(world) : -1;
     oh_event *event = append(world, OH_EVENT_ERROR, world->frame ? world->frame->scope.owner : NULL, cause);
     oh_diagnostic *diagnostic = event ? oh_take(world, &world->log.arena, sizeof *diagnostic) : NULL;
     if (diagnostic && !text.failed &&
-        oh_diagnostic_make(diagnostic, &world->log.arena, OH_SEVERITY_ERROR, world->fault.code,
-                           world->fault.place.file ? world->fault.place : place, oh_text_string(&text))) {
+        oh_diagnostic_make(diagnostic, &world->log.arena, OH_SEVERITY_ERROR, world->fault.code, place,
+                           oh_text_string(&text))) {
         event->diagnostic = diagnostic;
     } else if (event) {
         world->log.events.count--;

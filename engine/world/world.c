@@ -92,6 +92,7 @@ void oh_world_init(oh_world *world, const oh_rules *rules, const oh_world_def *d
                         .answers.allocator = allocator,
                         .lists.allocator = allocator,
                         .log.arena.allocator = allocator,
+                        .log.host = def->log,
                         .fault.text.allocator = allocator,
                         .bytes.allocator = allocator};
     world->state.is.seed = def->seed;

@@ -40,6 +40,7 @@ typedef struct oh_log {
     OH_ARRAY(oh_event) events;
     oh_arena arena;
     OH_ARRAY(oh_rules *) old_rules; /* Waiting events may point into them. */
+    oh_logger host;
     /* If set, it is called between the timers of one advance when there are events to take. */
     void (*flush)(void *user);
     void *user;
@@ -306,6 +307,9 @@ void oh_log_fields(oh_world *world, oh_event *event, const oh_layout *layout, co
 oh_field oh_field_from_value(const char *name, oh_value value);
 /* Logs the fault as an error of `def`, which may be NULL, with the chain that led to it. */
 OH_COLD void oh_log_fault(oh_world *world, const oh_def *def, const char *key, oh_place place);
+void oh_log_print(oh_world *world, oh_place place, const char *text);
+/* Writes to the host's own log, if it has one. */
+void oh_log_tell(oh_world *world, const oh_diagnostic *diagnostic);
 void oh_log_subscribe(oh_world *world, uint32_t events, bool explain);
 oh_events oh_log_take(oh_world *world);
 void oh_log_free(oh_world *world);

@@ -22,6 +22,7 @@ api = executable(
   'test-api',
   'api/arguments.c',
   'api/events.c',
+  'api/hosts.c',
   'api/instances.c',
   'api/loading.c',
   'api/main.c',

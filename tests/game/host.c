@@ -9,7 +9,7 @@ static oh_rules *rules;
 static oh_world *world;
 
 /* Its slope in degrees is ten times x. */
-static bool steepening_ground(void *user, oh_vec3 at, oh_surface *surface)
+static oh_bool steepening_ground(void *user, oh_vec3 at, oh_surface *surface)
 {
     (void)user;
     double radians = at.x * 10 * M_PI / 180;

@@ -19,21 +19,21 @@ static uint32_t overlap(void *user, oh_vec3 centre, double radius, oh_unit *unit
     return COUNT(known);
 }
 
-static bool trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
+static oh_bool trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
     (void)user;
     *surface = (oh_surface){{5.5, from.y, from.z}, {from.x < 5.5 ? -1 : 1, 0, 0}};
     return (from.x < 5.5) != (to.x < 5.5);
 }
 
-static bool ground(void *user, oh_vec3 at, oh_surface *surface)
+static oh_bool ground(void *user, oh_vec3 at, oh_surface *surface)
 {
     (void)user;
     *surface = (oh_surface){{at.x, at.y, at.x / 64}, {0, 0, 1}};
     return true;
 }
 
-static bool has_room(void *user, oh_vec3 at, double radius, double height)
+static oh_bool has_room(void *user, oh_vec3 at, double radius, double height)
 {
     (void)user, (void)radius, (void)height;
     return at.y < 8;

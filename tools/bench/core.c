@@ -206,7 +206,7 @@ static void tags(struct pass *pass, const struct workload *workload)
     for (uint32_t i = 0; i < scene.count; i++) {
         for (int held = 0; held < 8;) {
             oh_tag tag = numbered_tag(scene.world, 40 + draw(&state, 128));
-            bool has;
+            oh_bool has;
             must(scene.world, oh_unit_has(scene.world, scene.units[i], tag, &has));
             if (!has)
                 must(scene.world, oh_unit_add_tag(scene.world, scene.units[i], tag));
@@ -221,7 +221,7 @@ static void tags(struct pass *pass, const struct workload *workload)
     start_clock(pass);
     for (int round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 0; i < scene.count; i++) {
-            bool has = false;
+            oh_bool has = false;
             oh_unit_has(scene.world, scene.units[i], *question++, &has);
             answers += has;
         }

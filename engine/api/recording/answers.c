@@ -32,8 +32,8 @@ static oh_space limited_to(uint32_t traits, oh_space all)
                       traits & OH_HOST_TRACE ? all.trace : NULL,
                       traits & OH_HOST_GROUND ? all.ground : NULL,
                       traits & OH_HOST_ROOM ? all.has_room : NULL,
-                      traits & OH_HOST_MOVES_UNITS,
-                      traits & OH_HOST_DETECTS_CONTACTS};
+                      (traits & OH_HOST_MOVES_UNITS) != 0,
+                      (traits & OH_HOST_DETECTS_CONTACTS) != 0};
 }
 
 /* Returns where the answer starts. */
@@ -74,21 +74,21 @@ static uint32_t listen_to_overlap(void *user, oh_vec3 centre, double radius, oh_
     return count;
 }
 
-static bool listen_to_trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
+static oh_bool listen_to_trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
     oh_listening_space *listener = user;
     bool found = listener->host.trace(listener->host.user, from, to, surface);
     return note_surface(listener, question(OH_HOST_TRACE, from, to), found, surface);
 }
 
-static bool listen_to_ground(void *user, oh_vec3 at, oh_surface *surface)
+static oh_bool listen_to_ground(void *user, oh_vec3 at, oh_surface *surface)
 {
     oh_listening_space *listener = user;
     bool found = listener->host.ground(listener->host.user, at, surface);
     return note_surface(listener, question(OH_HOST_GROUND, at, (oh_vec3){0}), found, surface);
 }
 
-static bool listen_to_room(void *user, oh_vec3 at, double radius, double height)
+static oh_bool listen_to_room(void *user, oh_vec3 at, double radius, double height)
 {
     oh_listening_space *listener = user;
     bool clear = listener->host.has_room(listener->host.user, at, radius, height);
@@ -147,7 +147,7 @@ static uint32_t answer_overlap(void *user, oh_vec3 centre, double radius, oh_uni
     return count;
 }
 
-static bool answer_trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
+static oh_bool answer_trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
     oh_answering_space *answerer = user;
     oh_reader answer;
@@ -156,7 +156,7 @@ static bool answer_trace(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surfa
     return answerer->fallback.trace && answerer->fallback.trace(answerer->fallback.user, from, to, surface);
 }
 
-static bool answer_ground(void *user, oh_vec3 at, oh_surface *surface)
+static oh_bool answer_ground(void *user, oh_vec3 at, oh_surface *surface)
 {
     oh_answering_space *answerer = user;
     oh_reader answer;
@@ -166,12 +166,12 @@ static bool answer_ground(void *user, oh_vec3 at, oh_surface *surface)
     return !answerer->fallback.ground || answerer->fallback.ground(answerer->fallback.user, at, surface);
 }
 
-static bool answer_room(void *user, oh_vec3 at, double radius, double height)
+static oh_bool answer_room(void *user, oh_vec3 at, double radius, double height)
 {
     oh_answering_space *answerer = user;
     oh_reader answer;
     if (find_answer(answerer, question(OH_HOST_ROOM, at, (oh_vec3){radius, height}), &answer))
-        return oh_read_count(&answer, 1);
+        return oh_read_count(&answer, 1) != 0;
     return !answerer->fallback.has_room || answerer->fallback.has_room(answerer->fallback.user, at, radius, height);
 }
 

@@ -17,7 +17,7 @@
 #define OH_ARGUMENT_TYPES(X)                                                                                           \
     X(unit, oh_unit) X(units, oh_units) X(instance, oh_instance) X(unit_kind, oh_unit_kind)                            \
     X(definition, oh_definition) X(attribute, oh_attribute) X(tag, oh_tag) X(slot, oh_slot) X(skill, oh_skill)         \
-    X(signal, oh_signal) X(number, double) X(count, uint32_t) X(flag, bool) X(time, oh_time) X(rolls, oh_rolls)        \
+    X(signal, oh_signal) X(number, double) X(count, uint32_t) X(flag, oh_bool) X(time, oh_time) X(rolls, oh_rolls)        \
     X(vec3, oh_vec3) X(point, const oh_vec3 *) X(text, const char *) X(tags, const oh_tag *) X(length, uint32_t)       \
     X(one_field, const oh_field *) X(spawn_def, const oh_spawn_def *) X(hit_def, const oh_hit_def *)                   \
     X(heal_def, const oh_heal_def *) X(knockback_def, const oh_knockback_def *) X(send_def, const oh_send_def *)       \

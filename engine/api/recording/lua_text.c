@@ -123,7 +123,7 @@ static bool is_usual(const oh_datum_member *member, const char *owner)
     const void *value = owner + member->offset;
     switch (member->datum->kind) {
     case OH_DATUM_FLAG:
-        return *(const bool *)value == member->usual;
+        return (*(const oh_bool *)value != 0) == member->usual;
     case OH_DATUM_COUNT:
         return *(const uint32_t *)value == member->usual;
     case OH_DATUM_NUMBER:
@@ -249,7 +249,7 @@ static void write_value(const oh_world *world, oh_text *out, const oh_datum *dat
         [OH_ROLLS_FAIR] = "nil", [OH_ROLLS_SUCCEED] = "true", [OH_ROLLS_FAIL] = "false"};
     switch (datum->kind) {
     case OH_DATUM_FLAG:
-        put(out, *(const bool *)value ? "true" : "false");
+        put(out, *(const oh_bool *)value ? "true" : "false");
         break;
     case OH_DATUM_COUNT:
         oh_text_format(out, "%u",

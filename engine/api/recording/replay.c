@@ -52,7 +52,7 @@ bool oh_replay_went_well(oh_status status, oh_report *step, oh_report *report)
         if (oh_report_at(step, i)->severity == OH_SEVERITY_ERROR)
             oh_report_copy(report, oh_report_at(step, i));
     oh_report_destroy(step);
-    report->out_of_memory |= status != OH_OK && !report->error_count;
+    report->out_of_memory |= status == OH_OUT_OF_MEMORY || (status != OH_OK && !report->error_count);
     return status == OH_OK;
 }
 
@@ -273,6 +273,7 @@ void oh_replay_begin(oh_replay *replay, const oh_tape *tape, const oh_world_def 
     replay->info = (oh_replay_info){.first = tape->keyframes.items[0].moment, .last = tape->last};
     oh_world_def own = *def;
     own.space = oh_space_answering(&replay->space, tape->host);
+    own.log = (oh_logger){0}; /* Each seek would repeat itself. */
     oh_rules *rules = oh_replay_rules(replay, replay->edition, report);
     replay->world = replay->reader.world = oh_world_create(rules, &own);
     report->out_of_memory |= rules && !replay->world;

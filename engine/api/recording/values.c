@@ -83,7 +83,7 @@ bool oh_datum_write(oh_world *world, oh_text *out, const oh_datum *datum, const 
 {
     switch (datum->kind) {
     case OH_DATUM_FLAG:
-        oh_write_count(out, *(const bool *)value);
+        oh_write_count(out, *(const oh_bool *)value != 0);
         return true;
     case OH_DATUM_COUNT:
     case OH_DATUM_ROLLS:
@@ -215,7 +215,7 @@ void oh_datum_read(oh_input_reader *reader, oh_reader *in, const oh_datum *datum
 {
     switch (datum->kind) {
     case OH_DATUM_FLAG:
-        *(bool *)value = oh_read_count(in, 1);
+        *(oh_bool *)value = oh_read_count(in, 1) != 0;
         break;
     case OH_DATUM_COUNT:
     case OH_DATUM_ROLLS:

@@ -352,7 +352,7 @@ TEST(a_null_list_with_a_count_is_refused)
         ck_assert_msg(results[i] == OH_BAD_ARGUMENT, "call %u gives '%s'", i, oh_status_name(results[i]));
 }
 
-static bool call_back(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
+static oh_bool call_back(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
     (void)from, (void)to, (void)surface;
     for (uint32_t i = 0; i < COUNT(calls); i++)

@@ -6,7 +6,8 @@ enum { CROWD = 300 };
 typedef struct body {
     oh_unit unit;
     oh_unit_info info;
-    bool hidden, knight;
+    oh_bool hidden;
+    bool knight;
     double distance;
 } body;
 
@@ -190,7 +191,7 @@ TEST(a_live_selection_follows_barriers_as_they_come_and_go)
 }
 
 /* A wall across x = *user. */
-static bool trace_wall(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
+static oh_bool trace_wall(void *user, oh_vec3 from, oh_vec3 to, oh_surface *surface)
 {
     double wall = *(double *)user;
     double share = (wall - from.x) / (to.x - from.x);
@@ -231,14 +232,14 @@ TEST(a_wall_that_is_not_a_number_is_no_wall)
 }
 
 /* A plateau at z = 1, with a pit where y is below 0 and a steep side where it is above 5. */
-static bool ground_of_plateau(void *user, oh_vec3 at, oh_surface *surface)
+static oh_bool ground_of_plateau(void *user, oh_vec3 at, oh_surface *surface)
 {
     (void)user;
     *surface = (oh_surface){{at.x, at.y, 1}, {0, at.y > 5, 1}};
     return at.y >= 0;
 }
 
-static bool room_east_of_a_rock(void *user, oh_vec3 at, double radius, double height)
+static oh_bool room_east_of_a_rock(void *user, oh_vec3 at, double radius, double height)
 {
     (void)user;
     ck_assert(at.z == 1 && radius == 1 && height == 2);

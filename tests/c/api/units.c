@@ -99,8 +99,8 @@ TEST(tags_count_descendants_and_only_added_ones_can_be_removed)
     oh_instance stunned = apply(dummy, "Stunned");
     OK(oh_unit_add_tag(world, dummy, tag("Status.Stun")));
     uint32_t count;
-    bool has;
-    bool exactly;
+    oh_bool has;
+    oh_bool exactly;
     OK(oh_unit_has(world, dummy, tag("Status"), &has));
     OK(oh_unit_has_exact(world, dummy, tag("Status"), &exactly));
     OK(oh_unit_count(world, dummy, tag("Status"), &count));
