@@ -38,11 +38,6 @@ oh_status oh_rules_slot(const oh_rules *rules, uint32_t index, oh_declaration_in
         return oh_api_finish(world);                                                                                   \
     } while (0)
 
-static const oh_instance_data *owned_at(const oh_world *world, const oh_unit_data *unit, uint32_t index)
-{
-    return oh_instance_at(world, OH_VEC_ITEMS(world, unit->instances, oh_owned)[index].slot);
-}
-
 static bool lists(const oh_id_list *list, uint32_t id)
 {
     for (uint32_t i = 0; i < list->count; i++)
@@ -83,11 +78,11 @@ static uint32_t add_grants(const oh_world *world, const oh_id_list *tags, oh_gra
     return found + (tags ? tags->count : 0);
 }
 
-static uint32_t list_grants(const oh_world *world, const oh_unit_data *unit, oh_grant_info *items)
+static uint32_t list_grants(oh_world *world, const oh_unit_data *unit, oh_grant_info *items)
 {
     uint32_t found = add_grants(world, unit->kind->tags, (oh_grant_info){"", unit->kind->name, {0}, 1}, items, 0);
-    for (uint32_t i = 0; i < unit->instances.count; i++) {
-        const oh_instance_data *holder = owned_at(world, unit, i);
+    oh_walk walk = oh_walk_instances(world, unit);
+    for (const oh_instance_data *holder; (holder = oh_walk_next(world, &walk));) {
         oh_grant_info grant = {"", holder->def->name, {oh_def_is_body(holder->def) ? 0 : holder->id}, 1};
         if (oh_is_on(holder))
             found = add_grants(world, holder->def->grants, grant, items, found);
@@ -144,10 +139,10 @@ oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     const oh_rules *rules = world->rules;
-    oh_ability_info *items = oh_api_answer(world, (data->instances.count + rules->slot_count) * sizeof *items);
+    oh_ability_info *items = oh_api_answer(world, (data->holdings.count + rules->slot_count) * sizeof *items);
     uint32_t found = 0;
-    for (uint32_t i = 0; items && i < data->instances.count; i++) {
-        oh_instance_data *ability = oh_instance_of(world, owned_at(world, data, i)->id);
+    for (uint32_t i = 0; items && i < data->holdings.count; i++) {
+        oh_instance_data *ability = oh_held_at(world, data, i);
         if (ability->def->kind != OH_KIND_ABILITY || !oh_instance_is_visible(ability))
             continue;
         oh_ability_info info = ability_info(world, ability);
@@ -165,8 +160,8 @@ oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info
 
 static bool is_striking(const oh_world *world, const oh_unit_data *unit, const oh_hitbox *hitbox)
 {
-    for (uint32_t i = 0; i < unit->instances.count; i++) {
-        const oh_instance_data *cast = owned_at(world, unit, i);
+    for (uint32_t i = 0; i < unit->holdings.count; i++) {
+        const oh_instance_data *cast = oh_held_at(world, unit, i);
         const oh_step *step = oh_is_casting(cast) ? oh_steps_waiting(world, cast) : NULL;
         for (uint32_t j = 0; step && j < step->hitbox_count; j++)
             if (step->hitboxes[j] == hitbox->name)

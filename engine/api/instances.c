@@ -115,17 +115,15 @@ oh_status oh_unit_instances(oh_world *world, oh_unit unit, oh_instances *instanc
 {
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
-    oh_instance *items = oh_api_answer(world, data->instances.count * sizeof *items);
+    oh_walk walk = oh_walk_instances(world, data);
+    oh_instance *items = oh_api_answer(world, walk.count * sizeof *items);
     uint32_t count = 0;
-    for (uint32_t i = 0; items && i < data->instances.count; i++) {
-        const oh_instance_data *instance =
-            oh_instance_at(world, OH_VEC_ITEMS(world, data->instances, oh_owned)[i].slot);
+    for (const oh_instance_data *instance; items && (instance = oh_walk_next(world, &walk));)
         if (oh_instance_is_visible(instance))
             items[count++].id = instance->id;
-    }
     if (instances)
         *instances = (oh_instances){items, count};
-    return world->status;
+    return oh_api_finish(world);
 }
 
 oh_status oh_instance_describe(oh_world *world, oh_instance instance, oh_instance_info *info)

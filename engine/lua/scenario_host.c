@@ -66,7 +66,7 @@ static int instance(lua_State *lua)
     const oh_unit_data *owner = argument(lua, 1, "instance", OH_TYPE_UNIT, true).unit;
     const char *name = luaL_checkstring(lua, 2);
     uint64_t rank = (uint64_t)luaL_optinteger(lua, 3, 1) - 1;
-    oh_lua_charge(lua, owner->instances.count);
+    oh_lua_charge(lua, oh_instance_count(oh_vm_of(lua)->world, owner));
     oh_lua_push_handle(lua, oh_instance_value(oh_instance_ranked(oh_vm_of(lua)->world, owner, name, rank)));
     return 1;
 }

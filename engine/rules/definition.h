@@ -241,6 +241,7 @@ enum {
 
 /* Shortcuts past the work that most definitions do not need. */
 enum {
+    OH_TRAIT_CROWDS = 1 << 6,     /* A unit may have many instances of it. */
     OH_TRAIT_PLAIN = 1 << 5,      /* It is an effect that can take the short way. */
     OH_TRAIT_LIVE = 1 << 0,       /* It has formulas to follow. */
     OH_TRAIT_CONDITIONS = 1 << 1, /* Some of them switch it, end it or wake it. */

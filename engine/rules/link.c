@@ -142,6 +142,8 @@ static void link_modifiers(oh_def *def, oh_read_list *list)
 
 static bool link_definition(oh_rules *rules, oh_def *def, oh_read_list *list, oh_report *report)
 {
+    if (def->stacking.mode == OH_STACK_SEPARATE || def->stacking.per == OH_PER_SOURCE || oh_def_is_placed(def))
+        def->traits |= OH_TRAIT_CROWDS;
     if (def->modifier_count)
         link_modifiers(def, list);
     if (oh_def_is_body(def) && !oh_kind_link(rules, def, list, report))

@@ -77,7 +77,8 @@ typedef struct oh_leaf {
         OH_LEAF_STACKS,
         OH_LEAF_OWN_ATTRIBUTE,
         OH_LEAF_OWN_TAG,
-        OH_LEAF_AMOUNT, /* From here on they read the message. */
+        OH_LEAF_OWN_SPAWNS, /* Never scaled, as it takes its name from the node. */
+        OH_LEAF_AMOUNT,     /* From here on they read the message. */
         OH_LEAF_CRIT,
         OH_LEAF_MESSAGE_TAG
     } kind;

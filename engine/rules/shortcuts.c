@@ -7,7 +7,7 @@ static bool is_field_of(const oh_node *node, oh_word_id field, oh_op root)
     return node->op == OH_OP_FIELD && node->id == field && node->args->op == root;
 }
 
-static bool asks_tag_of(const oh_node *node, oh_word_id verb, oh_op root)
+static bool asks_about(const oh_node *node, oh_word_id verb, oh_op root)
 {
     return node->op == OH_OP_CALL && node->id == verb && node->args->op == root && node->args[1].op == OH_OP_CONSTANT;
 }
@@ -18,7 +18,8 @@ void oh_node_find_shortcut(oh_node *node)
     if (node->op == OH_OP_MULTIPLY) {
         const oh_node *constant = &args[args[0].op != OH_OP_CONSTANT];
         const oh_node *other = &args[args[0].op == OH_OP_CONSTANT];
-        if (constant->op == OH_OP_CONSTANT && other->leaf.kind && other->leaf.factor == 1) {
+        if (constant->op == OH_OP_CONSTANT && other->leaf.kind && other->leaf.kind != OH_LEAF_OWN_SPAWNS &&
+            other->leaf.factor == 1) {
             node->leaf = other->leaf;
             node->leaf.factor = constant->constant.number;
         }
@@ -28,11 +29,13 @@ void oh_node_find_shortcut(oh_node *node)
         node->leaf = (oh_leaf){OH_LEAF_AMOUNT, 0, 1};
     } else if (node->op == OH_OP_ATTRIBUTE && args->op == OH_OP_OWNER) {
         node->leaf = (oh_leaf){OH_LEAF_OWN_ATTRIBUTE, node->id, 1};
+    } else if (is_field_of(node, OH_WORD_SIZE, OH_OP_CALL) && asks_about(args, OH_WORD_SPAWNED, OH_OP_OWNER)) {
+        node->leaf = (oh_leaf){OH_LEAF_OWN_SPAWNS, 0, 1};
     } else if (is_field_of(node, OH_WORD_CRIT, OH_OP_MESSAGE)) {
         node->leaf = (oh_leaf){OH_LEAF_CRIT, 0, 1};
-    } else if (asks_tag_of(node, OH_WORD_HAS, OH_OP_OWNER)) {
+    } else if (asks_about(node, OH_WORD_HAS, OH_OP_OWNER)) {
         node->leaf = (oh_leaf){OH_LEAF_OWN_TAG, args[1].constant.symbol->tag, 1};
-    } else if (asks_tag_of(node, OH_WORD_IS_TAGGED, OH_OP_MESSAGE)) {
+    } else if (asks_about(node, OH_WORD_IS_TAGGED, OH_OP_MESSAGE)) {
         node->leaf = (oh_leaf){OH_LEAF_MESSAGE_TAG, args[1].constant.symbol->tag, 1};
     }
 }

@@ -11,15 +11,16 @@ void oh_ai_schedule(oh_world *world, oh_instance_data *instance)
         rare->next_thought = oh_time_after(oh_now(world), oh_flicks(seconds));
 }
 
+/* The newest AI that is on does. */
 static bool decides(const oh_world *world, const oh_instance_data *instance, const oh_unit_data *unit)
 {
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    for (uint32_t i = unit->instances.count; i-- > 0;) {
-        const oh_instance_data *other = oh_instance_at(world, owned[i].slot);
-        if (other->def->ai.every && oh_is_on(other))
-            return other == instance;
+    for (uint32_t i = 0; i < unit->holdings.count; i++) {
+        const oh_instance_data *other = oh_held_at(world, unit, i);
+        other = other->def->ai.every ? oh_newest_on(world, other) : NULL;
+        if (other && other->id > instance->id)
+            return false;
     }
-    return false;
+    return oh_is_on(instance);
 }
 
 static oh_unit_data *look(oh_world *world, oh_instance_data *instance)
@@ -37,7 +38,7 @@ static oh_unit_data *look(oh_world *world, oh_instance_data *instance)
 /* One of the abilities with the tag that could be cast now, each as likely. */
 static oh_reason draw_ready(oh_world *world, oh_unit_data *unit, const oh_aim *aim, oh_skills *skills)
 {
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_ABILITY);
     const oh_def **ready = oh_take(world, &world->scratch, walk.count * sizeof(const oh_def *));
     uint32_t count = 0;
     oh_reason refusal = OH_REASON_UNKNOWN;

@@ -175,11 +175,11 @@ static void announce(oh_world *world, oh_unit_data *unit, uint32_t attribute, do
     oh_touch(world, unit, OH_TOPIC_ATTRIBUTE(attribute));
     if (!(world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED)) || world->loading)
         return;
-    for (uint32_t i = world->changes.count; unit->flags & OH_UNIT_CHANGED && i-- > 0;)
-        if (world->changes.items[i].unit == unit && world->changes.items[i].attribute == attribute)
+    for (uint32_t entry = unit->change; entry; entry = world->changes.items[entry - 1].earlier)
+        if (world->changes.items[entry - 1].attribute == attribute)
             return;
-    if (OH_WORLD_PUSH(world, world->changes, (oh_change){unit, attribute, old}))
-        unit->flags |= OH_UNIT_CHANGED;
+    if (OH_WORLD_PUSH(world, world->changes, (oh_change){unit, attribute, unit->change, old}))
+        unit->change = world->changes.count;
 }
 
 void oh_attribute_changed(oh_world *world, oh_unit_data *unit, uint32_t attribute, double old)
@@ -278,24 +278,59 @@ static oh_term modifier_term(oh_world *world, const struct sums *whole, const oh
     return term;
 }
 
+static bool modifies(const oh_world *world, const oh_def *def, const void *attribute)
+{
+    (void)world;
+    for (uint32_t i = 0; i < def->modifier_count; i++)
+        if (def->modifiers[i].attribute == *(const uint32_t *)attribute)
+            return true;
+    return false;
+}
+
+/* An attribute's modifiers by age, with each member of a crowd apart. Without `list` it only counts. */
+static uint32_t list_modifiers(oh_world *world, const oh_unit_data *unit, uint32_t attribute, const oh_applied **list)
+{
+    const oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    uint32_t count = 0;
+    oh_walk walk = oh_walk_where(world, unit, modifies, &attribute);
+    for (const oh_instance_data *instance; (instance = oh_walk_next(world, &walk));) {
+        const oh_def *def = instance->def;
+        uint32_t place = oh_modifiers_place(applied, unit->modifiers.count, attribute, instance->id);
+        for (const oh_modifier *modifier = def->modifiers; modifier < def->modifiers + def->modifier_count;
+             modifier++) {
+            if (modifier->attribute != attribute || !oh_is_on(instance) || !oh_exists(unit))
+                continue;
+            if (list)
+                list[count] = def->traits & OH_TRAIT_CROWDS ? &oh_crowd_member_of(world, instance, modifier)->applied
+                                                            : &applied[place++];
+            count++;
+        }
+    }
+    return count;
+}
+
 oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_t attribute, oh_arena *arena)
 {
     const oh_attribute_def *def = &world->rules->attributes[attribute];
-    const oh_applied *applied = oh_vec_items(world, unit->modifiers);
-    uint32_t first = oh_modifiers_place(applied, unit->modifiers.count, attribute, 0);
-    uint32_t end = oh_modifiers_place(applied, unit->modifiers.count, attribute + 1, 0);
+    uint32_t count = list_modifiers(world, unit, attribute, NULL);
+    const oh_applied **applied = oh_take(world, &world->scratch, count * sizeof(const oh_applied *));
     oh_explanation explanation = {.value = unit->cells[attribute]};
-    oh_term *terms = oh_take(world, arena, (end - first + 2) * sizeof *terms);
-    if (!terms)
+    oh_term *terms = oh_take(world, arena, (count + 2) * sizeof *terms);
+    if (!terms || !applied)
         return explanation;
+    count = list_modifiers(world, unit, attribute, applied);
     explanation.terms = terms;
     if (def->role == OH_ROLE_POOL || !oh_exists(unit)) {
         terms[explanation.term_count++] =
             term_at(OH_TERM_BASE, explanation.value, explanation.value, def->name, def->place);
         return explanation;
     }
-    struct sums whole = add_up(world, unit, attribute);
-    struct sums running = {.base = whole.base, .multiply = 1};
+    struct sums exact = add_up(world, unit, attribute);
+    struct sums whole = {.base = exact.base, .multiply = 1};
+    struct sums running = whole;
+    for (uint32_t i = 0; i < count; i++)
+        if (!applied[i]->off)
+            take(world, &whole, applied[i]);
     const oh_node *base = unit->kind->unit.bases[attribute];
     *terms = term_at(OH_TERM_BASE, whole.base, whole.base, base == def->base ? def->name : unit->kind->name,
                      base->place.file ? base->place : def->place);
@@ -303,10 +338,10 @@ oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_
     if (adjustment)
         terms->stage = adjustment->replaces ? "as spawned" : "as changed";
     for (oh_term_kind operation = OH_TERM_ADD; operation <= OH_TERM_OVERRIDE; operation++)
-        for (uint32_t i = first; i < end; i++)
-            if (applied[i].modifier->operation == operation)
-                *++terms = modifier_term(world, &whole, &applied[i], &running);
-    if (result(world, &whole) != explanation.value)
+        for (uint32_t i = 0; i < count; i++)
+            if (applied[i]->modifier->operation == operation)
+                *++terms = modifier_term(world, &whole, applied[i], &running);
+    if (result(world, &exact) != explanation.value)
         *++terms = term_at(OH_TERM_BOUND, explanation.value, explanation.value, def->name, def->place);
     explanation.term_count = (uint32_t)(terms + 1 - explanation.terms);
     return explanation;

@@ -10,14 +10,15 @@ static oh_instance_data *live(const oh_world *world, uint64_t id)
     return instance && !oh_is_removed(instance) ? instance : NULL;
 }
 
-static void prune(const oh_world *world, oh_vec *bonds)
+/* Only when they have doubled, which keeps a holder of many from pruning at every call. */
+static void prune(oh_world *world, oh_rare *holding)
 {
-    uint64_t *ids = oh_vec_items(world, *bonds);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < bonds->count; i++)
-        if (live(world, ids[i]))
-            ids[kept++] = ids[i];
-    bonds->count = kept;
+    if (holding->bonds.count < 2 * holding->bonds_kept + 2)
+        return;
+    OH_TREE_EACH(world, holding->bonds.tree, bond)
+        if (!live(world, bond.key))
+            oh_ids_remove(world, &holding->bonds, bond.key);
+    holding->bonds_kept = holding->bonds.count;
 }
 
 void oh_bond_tie(oh_world *world, oh_instance_data *holder, oh_instance_data *held)
@@ -26,13 +27,7 @@ void oh_bond_tie(oh_world *world, oh_instance_data *holder, oh_instance_data *he
     oh_rare *rare = oh_rare_edit(world, held);
     if (!holding || !rare)
         return;
-    size_t capacity = ((size_t)OH_HEAP_UNIT << holding->bonds.size_class) / sizeof(uint64_t);
-    if (holding->bonds.count == capacity) {
-        prune(world, &holding->bonds);
-        /* Room to spare keeps a holder of many from pruning at every call. */
-        oh_vec_reserve(world, &holding->bonds, 2 * sizeof(uint64_t) * holding->bonds.count,
-                       sizeof(uint64_t) * holding->bonds.count);
-    }
+    prune(world, holding);
     if (held != holder)
         rare->holders += oh_ids_add(world, &holding->bonds, held->id);
 }
@@ -69,10 +64,10 @@ void oh_bonds_release(oh_world *world, oh_instance_data *holder, oh_reason reaso
 {
     if (!oh_rare_of(world, holder)->bonds.count)
         return;
-    oh_vec *bonds = &oh_rare_edit(world, holder)->bonds;
+    oh_ids *bonds = &oh_rare_edit(world, holder)->bonds;
     uint32_t count;
-    const uint64_t *ids = oh_vec_copy(world, *bonds, sizeof *ids, &count);
-    bonds->count = 0;
+    const uint64_t *ids = oh_ids_copy(world, *bonds, &count);
+    oh_ids_clear(world, bonds);
     for (uint32_t i = 0; i < count; i++) {
         oh_instance_data *held = live(world, ids[i]);
         if (held)
@@ -83,7 +78,7 @@ void oh_bonds_release(oh_world *world, oh_instance_data *holder, oh_reason reaso
 void oh_held_hits_finish(oh_world *world, oh_instance_data *holder, bool cancel)
 {
     uint32_t count;
-    const uint64_t *ids = oh_vec_copy(world, oh_rare_of(world, holder)->bonds, sizeof *ids, &count);
+    const uint64_t *ids = oh_ids_copy(world, oh_rare_of(world, holder)->bonds, &count);
     for (uint32_t i = 0; i < count; i++) {
         oh_instance_data *held = live(world, ids[i]);
         if (!held || held->def->kind != OH_KIND_PENDING)

@@ -4,10 +4,9 @@
 
 static bool is_blocked(const oh_world *world, const oh_unit_data *unit, const oh_instance_data *ability)
 {
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    for (uint32_t i = 0; unit->guards && ability->def->tags && i < unit->instances.count; i++) {
-        const oh_instance_data *guard = oh_instance_at(world, owned[i].slot);
-        if (oh_is_on(guard) && oh_tags_have_any(world->rules, ability->def->tags, guard->def->blocks))
+    for (uint32_t i = 0; unit->guards && ability->def->tags && i < unit->holdings.count; i++) {
+        const oh_instance_data *guard = oh_held_at(world, unit, i);
+        if (oh_tags_have_any(world->rules, ability->def->tags, guard->def->blocks) && oh_newest_on(world, guard))
             return true;
     }
     return ability->flags & OH_INSTANCE_DISABLED;
@@ -58,7 +57,7 @@ static void start(oh_world *world, oh_instance_data *cast, const oh_draft *draft
         oh_draft_commit(world, draft, cast);
     set_aim(world, cast, aim);
     part->release = OH_FOREVER;
-    part->touched.count = 0;
+    oh_ids_clear(world, &part->touched);
     cast->began = oh_now(world);
     cast->flags = (cast->flags & ~(uint32_t)OH_INSTANCE_HAS_PERIOD) | OH_INSTANCE_CASTING | OH_INSTANCE_HELD;
     oh_chain_keep(world, cast);
@@ -243,7 +242,7 @@ void oh_casts_cancel(oh_world *world, oh_unit_data *unit, oh_skills skills, cons
         return;
     if (skills.slot)
         skills = (oh_skills){.ability = oh_cast_pressed(world, unit, skills)->def};
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_ABILITY);
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
         if (instance != except && oh_skills_include(world, skills, instance))
             oh_cast_end(world, instance, OH_REASON_CANCELLED);

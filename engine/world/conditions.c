@@ -34,22 +34,23 @@ static void check_switch(oh_world *world, oh_instance_data *instance)
 
 static bool follows_the_dying(const oh_world *world, const oh_instance_data *encounter)
 {
-    oh_vec watching = oh_rare_of(world, encounter)->watching;
-    for (uint32_t i = 0; i < watching.count; i++) {
-        const oh_unit_data *unit = oh_unit_by_id(world, OH_VEC_ITEMS(world, watching, uint64_t)[i]);
+    OH_TREE_EACH(world, oh_rare_of(world, encounter)->watching.tree, watched) {
+        const oh_unit_data *unit = oh_unit_by_id(world, watched.key);
         if (unit && unit->flags & OH_UNIT_DYING)
             return true;
     }
     return false;
 }
 
+static void wake_if_encounter(oh_world *world, uint64_t id)
+{
+    if (oh_instance_of(world, id)->def->kind == OH_KIND_ENCOUNTER)
+        oh_mark_dirty(world, oh_instance_of(world, id));
+}
+
 void oh_encounters_reconsider(oh_world *world, const oh_unit_data *unit)
 {
-    for (uint32_t i = 0; i < unit->watchers.count; i++) {
-        oh_instance_data *watcher = oh_instance_of(world, OH_VEC_ITEMS(world, unit->watchers, oh_watcher)[i].instance);
-        if (watcher->def->kind == OH_KIND_ENCOUNTER)
-            oh_mark_dirty(world, watcher);
-    }
+    oh_tree_visit(world, unit->watchers, UINT64_MAX, wake_if_encounter);
 }
 
 static oh_reason outcome(oh_world *world, oh_instance_data *encounter)

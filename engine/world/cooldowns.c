@@ -31,8 +31,8 @@ static oh_instance_data *clock_keeper(const oh_world *world, const oh_instance_d
 {
     const oh_instance_data *keeper = ability;
     const oh_unit_data *unit = oh_owner(world, ability);
-    for (uint32_t i = 0; ability->def->ability.cooldown_group && i < unit->instances.count; i++) {
-        const oh_instance_data *other = oh_instance_at(world, OH_VEC_ITEMS(world, unit->instances, oh_owned)[i].slot);
+    for (uint32_t i = 0; ability->def->ability.cooldown_group && i < unit->holdings.count; i++) {
+        const oh_instance_data *other = oh_held_at(world, unit, i);
         if (shares_clock(ability->def, other->def) &&
             oh_ability_of(world, other)->clock.spent > oh_ability_of(world, keeper)->clock.spent)
             keeper = other;
@@ -154,10 +154,10 @@ static void recharge(oh_world *world, oh_instance_data *ability, double fraction
 void oh_abilities_recharge(oh_world *world, oh_unit_data *unit, oh_skills skills, double fraction)
 {
     /* Keepers are listed first, so that a group's clock is wound once. */
-    oh_instance_data **keepers = oh_take(world, &world->scratch, unit->instances.count * sizeof(oh_instance_data *));
+    oh_instance_data **keepers = oh_take(world, &world->scratch, unit->holdings.count * sizeof(oh_instance_data *));
     uint32_t count = 0;
-    for (uint32_t i = 0; keepers && i < unit->instances.count; i++) {
-        const oh_instance_data *ability = oh_instance_at(world, OH_VEC_ITEMS(world, unit->instances, oh_owned)[i].slot);
+    for (uint32_t i = 0; keepers && i < unit->holdings.count; i++) {
+        const oh_instance_data *ability = oh_held_at(world, unit, i);
         if (!oh_skills_include(world, skills, ability))
             continue;
         keepers[count] = clock_keeper(world, ability);

@@ -28,14 +28,16 @@ const char *oh_cue_choose(oh_world *world, oh_unit_data *unit, const char *cue, 
 {
     const char *best = cue;
     uint64_t best_score = 0;
+    uint64_t best_id = 0;
     /* In a tie the newest instance wins, and in it the first variant. */
-    for (uint32_t i = unit->instances.count; i-- > 0;) {
-        const oh_instance_data *instance =
-            oh_instance_at(world, OH_VEC_ITEMS(world, unit->instances, oh_owned)[i].slot);
-        for (uint32_t j = 0; j < instance->def->cue_count && oh_is_on(instance); j++) {
+    for (uint32_t i = 0; i < unit->holdings.count; i++) {
+        const oh_instance_data *instance = oh_held_at(world, unit, i);
+        instance = instance->def->cue_count ? oh_newest_on(world, instance) : NULL;
+        for (uint32_t j = 0; instance && j < instance->def->cue_count; j++) {
             const oh_cue_variant *variant = &instance->def->cues[j];
             uint64_t scored = strcmp(variant->cue, cue) == 0 ? score(world, unit, variant, tags) : 0;
-            if (scored > best_score) {
+            if (scored > best_score || (scored && scored == best_score && instance->id > best_id)) {
+                best_id = instance->id;
                 best = variant->play;
                 best_score = scored;
             }

@@ -4,20 +4,25 @@
 
 enum { FEW_LISTENERS = 8 };
 
+static bool is_crowd(const oh_listener *listener)
+{
+    return !oh_id_serial(listener->instance);
+}
+
 static bool runs_before(const oh_listener *a, const oh_listener *b)
 {
     if (a->rule->order != b->rule->order)
         return a->rule->order < b->rule->order;
-    uint64_t a_serial = oh_id_serial(a->instance);
-    uint64_t b_serial = oh_id_serial(b->instance);
-    if (a_serial != b_serial)
-        return a_serial < b_serial;
+    /* A held hit remembers only the serial of its holder. */
+    if (oh_id_serial(a->instance) != oh_id_serial(b->instance) || (is_crowd(a) && a->instance != b->instance))
+        return a->instance < b->instance;
     return a->rule->wakes != b->rule->wakes ? b->rule->wakes : a->rule->position < b->rule->position;
 }
 
 static oh_listener listener_of(const oh_instance_data *instance, const oh_rule *rule)
 {
-    return (oh_listener){instance->id, rule, rule->trigger, 0};
+    const oh_def *def = instance->def;
+    return (oh_listener){def->traits & OH_TRAIT_CROWDS ? def->index : instance->id, rule, rule->trigger, 0};
 }
 
 static uint32_t place_of(const oh_listener *listeners, uint32_t count, const oh_listener *listener)
@@ -39,9 +44,15 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
     if (!oh_exists(unit))
         return;
     oh_listener listener = listener_of(instance, rule);
+    listener.added = ++unit->listener_edits;
+    if (is_crowd(&listener)) {
+        bool listed = oh_crowd_of(world, unit, rule);
+        oh_crowd_put(world, unit, rule, (oh_tree_item){instance->id, .bits = listener.added}, OH_FOLD_NONE);
+        if (listed)
+            return;
+    }
     uint32_t place = place_of(oh_vec_items(world, unit->listeners), unit->listeners.count, &listener);
     oh_listener *gap = OH_VEC_INSERT(world, &unit->listeners, oh_listener, place);
-    listener.added = ++unit->listener_edits;
     if (gap)
         *gap = listener;
     unit->heard |= oh_trigger_bit(rule->trigger);
@@ -51,13 +62,15 @@ void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const
 {
     oh_unit_data *unit = oh_owner(world, instance);
     oh_listener listener = listener_of(instance, rule);
+    unit->listener_edits++;
+    if (is_crowd(&listener) && oh_crowd_remove(world, unit, rule, instance->id, OH_FOLD_NONE))
+        return;
     oh_listener *listeners = oh_vec_items(world, unit->listeners);
     uint32_t count = unit->listeners.count;
     uint32_t place = place_of(listeners, count, &listener);
-    if (place == count || listeners[place].instance != instance->id || listeners[place].rule != rule)
+    if (place == count || listeners[place].instance != listener.instance || listeners[place].rule != rule)
         return;
     OH_VEC_ERASE(world, &unit->listeners, oh_listener, place);
-    unit->listener_edits++;
     bool others = (place > 0 && listeners[place - 1].trigger == rule->trigger) ||
                   (place + 1 < count && listeners[place].trigger == rule->trigger);
     if (!others && rule->trigger < OH_BUILT_IN_TRIGGERS)
@@ -106,23 +119,51 @@ static bool goes_on(const oh_message *message)
     return !(message->flags & (OH_FLAG_CANCELLED | OH_MESSAGE_TURNED));
 }
 
-/* For when the listeners change on the way. Those added since `edits` take part from the next stage on. */
+/* The first of a crowd to run after `last`. It has no rule if there is none. */
+static oh_listener next_of_crowd(const oh_world *world, const oh_unit_data *unit, oh_listener crowd,
+                                 const oh_listener *last)
+{
+    crowd.instance = last->instance;
+    uint64_t serial =
+        crowd.rule->order > last->rule->order ? 0 : oh_id_serial(last->instance) + !runs_before(last, &crowd);
+    const oh_tree_item *member = oh_tree_from(world, oh_crowd_of(world, unit, crowd.rule), serial << OH_SLOT_BITS);
+    return member ? (oh_listener){member->key, crowd.rule, crowd.trigger, (uint32_t)member->bits} : (oh_listener){0};
+}
+
+/* The same among all. Crowds are listed before the others of their order, but their members take their turns by age. */
+static oh_listener next_after(const oh_world *world, const oh_unit_data *unit, const oh_listener *last)
+{
+    const oh_listener *listeners = oh_vec_items(world, unit->listeners);
+    uint32_t count = unit->listeners.count;
+    uint32_t place = place_of(listeners, count, last);
+    oh_listener best = {0};
+    for (uint32_t i = unit->crowds ? first_for(listeners, count, last->rule->trigger) : place;
+         i < count && listeners[i].trigger == last->rule->trigger; i++) {
+        oh_listener next = listeners[i];
+        if (best.rule && best.rule->order < next.rule->order)
+            break;
+        if (is_crowd(&next) ? next.rule->order < last->rule->order : i < place)
+            continue;
+        next = is_crowd(&next) ? next_of_crowd(world, unit, next, last) : next;
+        if (!next.rule || !runs_before(last, &next))
+            continue;
+        best = best.rule && runs_before(&best, &next) ? best : next;
+        if (!is_crowd(&listeners[i]))
+            break;
+    }
+    return best;
+}
+
+/* For crowds, and for when the listeners change on the way. Those added since `edits` take part from the next stage on.
+ */
 static OH_NOINLINE void dispatch_carefully(oh_world *world, oh_unit_data *unit, oh_message *message, oh_listener last,
                                            uint32_t edits)
 {
     oh_frame frame;
     oh_frame_open(world, &frame, unit, message);
-    while (goes_on(message)) {
-        const oh_listener *listeners = oh_vec_items(world, unit->listeners);
-        uint32_t next = place_of(listeners, unit->listeners.count, &last);
-        while (next < unit->listeners.count && !runs_before(&last, &listeners[next]))
-            next++;
-        if (next == unit->listeners.count || listeners[next].trigger != frame.stage)
-            return;
-        last = listeners[next];
+    while (goes_on(message) && (last = next_after(world, unit, &last)).rule)
         if (last.added - edits - 1 >= unit->listener_edits - edits)
             hear(world, &frame, last);
-    }
 }
 
 void oh_dispatch_after(oh_world *world, oh_unit_data *unit, oh_message *message, oh_listener after)
@@ -140,8 +181,9 @@ void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message)
     for (const oh_listener *next = listeners + first_for(listeners, unit->listeners.count, frame.stage);
          next < end && next->trigger == frame.stage; next++) {
         oh_listener listener = {next->instance, next->rule};
-        hear(world, &frame, listener);
-        if (OH_UNLIKELY(unit->listener_edits != edits) || !goes_on(message)) {
+        if (OH_LIKELY(!is_crowd(&listener)))
+            hear(world, &frame, listener);
+        if (OH_UNLIKELY(is_crowd(&listener) || unit->listener_edits != edits) || !goes_on(message)) {
             dispatch_carefully(world, unit, message, listener, edits);
             return;
         }

@@ -1,42 +1,36 @@
 /* When an instance's stacks run out: together, one at a time, or each by its own timer. */
 #include "world/formulas.h"
 
-static oh_vec *deadlines_of(oh_world *world, oh_instance_data *instance)
+static oh_tree *deadlines_of(oh_world *world, oh_instance_data *instance)
 {
     oh_rare *rare = instance->def->stacking.expire == OH_EXPIRE_EACH ? oh_rare_edit(world, instance) : NULL;
     return rare ? &rare->deadlines : NULL;
 }
 
-static void add_deadline(oh_world *world, oh_vec *deadlines, oh_time time, uint32_t stacks)
+void oh_deadline_add(oh_world *world, oh_tree *deadlines, oh_time time, uint64_t stacks)
 {
-    oh_deadline *items = oh_vec_items(world, *deadlines);
-    uint32_t place = deadlines->count;
-    while (place && items[place - 1].time > time)
-        place--;
-    if (place && items[place - 1].time == time) {
-        items[place - 1].stacks += stacks;
-        return;
-    }
-    oh_deadline *gap = stacks ? OH_VEC_INSERT(world, deadlines, oh_deadline, place) : NULL;
-    if (gap)
-        *gap = (oh_deadline){time, stacks};
+    oh_tree_item *same = oh_tree_find(world, *deadlines, (uint64_t)time);
+    if (same)
+        same->bits += stacks;
+    else if (stacks)
+        oh_tree_put(world, deadlines, (oh_tree_item){(uint64_t)time, .bits = stacks}, OH_FOLD_NONE);
 }
 
-static void drop_soonest(oh_world *world, oh_vec *deadlines, uint32_t stacks)
+static void drop_soonest(oh_world *world, oh_tree *deadlines, uint64_t stacks)
 {
-    while (stacks && deadlines->count) {
-        oh_deadline *first = oh_vec_items(world, *deadlines);
-        uint32_t taken = stacks < first->stacks ? stacks : first->stacks;
+    while (stacks && *deadlines) {
+        oh_tree_item *first = oh_tree_first(world, *deadlines);
+        uint64_t taken = stacks < first->bits ? stacks : first->bits;
         stacks -= taken;
-        first->stacks -= taken;
-        if (!first->stacks)
-            OH_VEC_ERASE(world, deadlines, oh_deadline, 0);
+        first->bits -= taken;
+        if (!first->bits)
+            oh_tree_remove(world, deadlines, first->key, OH_FOLD_NONE);
     }
 }
 
-static oh_time soonest(const oh_world *world, const oh_vec *deadlines)
+static oh_time soonest(const oh_world *world, const oh_tree *deadlines)
 {
-    return deadlines->count ? OH_VEC_ITEMS(world, *deadlines, oh_deadline)->time : OH_FOREVER;
+    return *deadlines ? (oh_time)oh_tree_first(world, *deadlines)->key : OH_FOREVER;
 }
 
 OH_INLINE void expire_at(oh_world *world, oh_instance_data *instance, oh_time time)
@@ -52,9 +46,9 @@ OH_INLINE void expire_at(oh_world *world, oh_instance_data *instance, oh_time ti
 void oh_duration_begin(oh_world *world, oh_instance_data *instance, oh_time duration)
 {
     expire_at(world, instance, oh_time_after(oh_now(world), duration));
-    oh_vec *deadlines = deadlines_of(world, instance);
+    oh_tree *deadlines = deadlines_of(world, instance);
     if (deadlines)
-        add_deadline(world, deadlines, instance->expires, instance->stacks);
+        oh_deadline_add(world, deadlines, instance->expires, instance->stacks);
 }
 
 void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time duration, uint32_t added,
@@ -63,17 +57,17 @@ void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time du
     const oh_stacking *stacking = &instance->def->stacking;
     oh_time before = instance->expires;
     oh_time fresh = oh_time_after(oh_now(world), duration);
-    oh_vec *deadlines = deadlines_of(world, instance);
+    oh_tree *deadlines = deadlines_of(world, instance);
     if (OH_UNLIKELY(instance->flags & OH_INSTANCE_AURA) && before == OH_FOREVER &&
         instance->flags & OH_INSTANCE_BOUND) {
         /* An aura has no time of its own to keep or extend. */
         if (deadlines)
-            deadlines->count = 0;
+            oh_tree_free(world, deadlines);
         oh_duration_begin(world, instance, duration);
     } else if (deadlines) {
         uint32_t renewed = spilled < instance->stacks - added ? spilled : instance->stacks - added;
         drop_soonest(world, deadlines, renewed);
-        add_deadline(world, deadlines, fresh, added + renewed);
+        oh_deadline_add(world, deadlines, fresh, added + renewed);
         expire_at(world, instance, soonest(world, deadlines));
     } else if (stacking->refresh != OH_REFRESH_KEEP) {
         expire_at(world, instance, stacking->refresh == OH_REFRESH_RESTART ? fresh : oh_time_after(before, duration));
@@ -90,8 +84,8 @@ void oh_stacks_lose(oh_world *world, oh_instance_data *instance, uint32_t stacks
         oh_instance_end(world, instance, reason);
         return;
     }
-    instance->stacks -= stacks;
-    oh_vec *deadlines = deadlines_of(world, instance);
+    oh_instance_set_stacks(world, instance, oh_owner(world, instance), instance->stacks - stacks);
+    oh_tree *deadlines = deadlines_of(world, instance);
     if (deadlines) {
         drop_soonest(world, deadlines, stacks);
         instance->expires = soonest(world, deadlines);
@@ -122,14 +116,14 @@ static void lose_one_and_restart(oh_world *world, oh_instance_data *instance)
 void oh_duration_expire(oh_world *world, oh_instance_data *instance)
 {
     const oh_def *def = instance->def;
-    oh_vec *deadlines = deadlines_of(world, instance);
+    oh_tree *deadlines = deadlines_of(world, instance);
     uint32_t due = def->stacking.expire == OH_EXPIRE_ONE ? 1 : instance->stacks;
-    if (deadlines && deadlines->count)
-        due = OH_VEC_ITEMS(world, *deadlines, oh_deadline)->stacks;
+    if (deadlines && *deadlines)
+        due = (uint32_t)oh_tree_first(world, *deadlines)->bits;
     if (OH_UNLIKELY(instance->flags & OH_INSTANCE_AURA) && due >= instance->stacks) {
         /* A zone still holds it. */
         if (deadlines)
-            deadlines->count = 0;
+            oh_tree_free(world, deadlines);
         instance->flags |= OH_INSTANCE_BOUND;
         oh_duration_begin(world, instance, OH_FOREVER);
         oh_stacks_lose(world, instance, instance->stacks - 1, OH_REASON_EXPIRED);
@@ -153,10 +147,13 @@ void oh_duration_extend(oh_world *world, oh_instance_data *instance, oh_time by)
 {
     if (oh_is_removed(instance))
         return;
-    oh_vec *deadlines = deadlines_of(world, instance);
-    for (uint32_t i = 0; deadlines && i < deadlines->count; i++) {
-        oh_deadline *deadline = &OH_VEC_ITEMS(world, *deadlines, oh_deadline)[i];
-        deadline->time = shifted(deadline->time, by, oh_now(world));
+    oh_tree *deadlines = deadlines_of(world, instance);
+    if (deadlines) {
+        oh_tree before = *deadlines;
+        *deadlines = 0;
+        OH_TREE_EACH(world, before, deadline)
+            oh_deadline_add(world, deadlines, shifted((oh_time)deadline.key, by, oh_now(world)), deadline.bits);
+        oh_tree_free(world, &before);
     }
     expire_at(world, instance, shifted(instance->expires, by, oh_now(world)));
     oh_timer_update(world, instance);
@@ -164,8 +161,7 @@ void oh_duration_extend(oh_world *world, oh_instance_data *instance, oh_time by)
 
 oh_time oh_duration_left(const oh_world *world, const oh_instance_data *instance)
 {
-    oh_vec deadlines = oh_rare_of(world, instance)->deadlines;
-    oh_time last =
-        deadlines.count ? OH_VEC_ITEMS(world, deadlines, oh_deadline)[deadlines.count - 1].time : instance->expires;
+    oh_tree deadlines = oh_rare_of(world, instance)->deadlines;
+    oh_time last = deadlines ? (oh_time)oh_tree_last(world, deadlines)->key : instance->expires;
     return oh_is_removed(instance) ? 0 : oh_time_until(last, oh_now(world));
 }

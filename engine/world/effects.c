@@ -3,10 +3,9 @@
 
 static bool is_immune(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
 {
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    for (uint32_t i = 0; i < unit->instances.count; i++) {
-        const oh_instance_data *guard = oh_instance_at(world, owned[i].slot);
-        if (oh_is_on(guard) && oh_tags_have_any(world->rules, def->tags, guard->def->immune_to))
+    for (uint32_t i = 0; i < unit->holdings.count; i++) {
+        const oh_instance_data *guard = oh_held_at(world, unit, i);
+        if (oh_tags_have_any(world->rules, def->tags, guard->def->immune_to) && oh_newest_on(world, guard))
             return true;
     }
     return false;
@@ -17,13 +16,8 @@ OH_INLINE oh_instance_data *existing_of(const oh_world *world, const oh_unit_dat
 {
     if (def->stacking.mode == OH_STACK_SEPARATE)
         return NULL;
-    if (def->stacking.per == OH_PER_TARGET)
-        return oh_instance_first(world, unit, def);
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    for (uint32_t i = 0; i < unit->instances.count; i++)
-        if (owned[i].definition == def->index && oh_instance_at(world, owned[i].slot)->source == source)
-            return oh_instance_at(world, owned[i].slot);
-    return NULL;
+    return def->stacking.per == OH_PER_TARGET ? oh_instance_first(world, unit, def)
+                                              : oh_instance_from(world, unit, def, source);
 }
 
 oh_reason oh_draft_check(oh_world *world, oh_instance_data *instance)
@@ -225,7 +219,7 @@ static oh_reason apply_again(oh_world *world, struct attempt *attempt)
     }
     if (!take_over_if_stronger(world, attempt))
         return OH_REASON_ERROR;
-    instance->stacks += attempt->added;
+    oh_instance_set_stacks(world, instance, attempt->unit, instance->stacks + attempt->added);
     oh_duration_refresh(world, instance, attempt->duration, attempt->added,
                         stacking->overflow == OH_OVERFLOW_REFRESH ? attempt->spilled : 0);
     keep_terms(world, attempt, instance);
@@ -292,7 +286,7 @@ oh_reason oh_effect_apply(oh_world *world, oh_unit_data *unit, const oh_def *def
 void oh_effect_remove(oh_world *world, oh_unit_data *unit, const oh_def *def, uint32_t stacks)
 {
     /* Ending one makes no other of its kind before the queue moves on, but for an aura, which the count bounds. */
-    for (uint32_t left = unit->instances.count; left && stacks; left--) {
+    for (uint32_t left = world->state.is.instance_count; left && stacks; left--) {
         oh_instance_data *instance = oh_instance_first(world, unit, def);
         if (!instance)
             return;
@@ -302,10 +296,14 @@ void oh_effect_remove(oh_world *world, oh_unit_data *unit, const oh_def *def, ui
     }
 }
 
+static bool is_effect_tagged(const oh_world *world, const oh_def *def, const void *tag)
+{
+    return def->kind == OH_KIND_EFFECT && oh_tags_have(world->rules, def->tags, *(const uint32_t *)tag);
+}
+
 void oh_effects_dispel(oh_world *world, oh_unit_data *unit, uint32_t tag)
 {
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_where(world, unit, is_effect_tagged, &tag);
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
-        if (instance->def->kind == OH_KIND_EFFECT && oh_tags_have(world->rules, instance->def->tags, tag))
-            oh_instance_end(world, instance, OH_REASON_DISPELLED);
+        oh_instance_end(world, instance, OH_REASON_DISPELLED);
 }

@@ -173,6 +173,13 @@ static OH_NOINLINE double evaluate_compound(oh_world *world, oh_scope *scope, co
     return NAN;
 }
 
+/* Without listing them, since an encounter counts its monsters again at each death. */
+static uint32_t count_spawns(const oh_world *world, const oh_unit_data *spawner, const oh_symbol *name)
+{
+    return name->meanings & OH_MEANS_UNIT ? oh_units_spawned_count(world, spawner, name->unit)
+                                          : oh_instance_stacks(world, spawner, name->definition);
+}
+
 double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     const oh_leaf *leaf = &node->leaf;
@@ -182,6 +189,8 @@ double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node
         return leaf->factor * scope->self->stacks;
     case OH_LEAF_OWN_TAG:
         return oh_tag_held(world, scope->owner, leaf->index);
+    case OH_LEAF_OWN_SPAWNS:
+        return count_spawns(world, scope->owner, node->args->args[1].constant.symbol);
     case OH_LEAF_CRIT:
         if (message)
             return (message->flags & OH_FLAG_CRIT) != 0;

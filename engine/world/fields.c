@@ -51,10 +51,18 @@ oh_value oh_member_read(oh_world *world, oh_value collection, double position)
                                                   : oh_instance_value(oh_instance_by_id(world, id));
 }
 
+oh_group *oh_group_of_ids(oh_world *world, oh_type type, const uint64_t *ids, uint32_t count)
+{
+    oh_group *group = oh_group_make(world, type, count);
+    for (uint32_t i = 0; group && i < count; i++)
+        group->members[group->count++] = (oh_member){.id = ids[i]};
+    return group;
+}
+
 static oh_value casts_of(oh_world *world, const oh_unit_data *unit)
 {
-    oh_group *group = oh_group_make(world, OH_TYPE_INSTANCE, unit->instances.count);
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_ABILITY);
+    oh_group *group = oh_group_make(world, OH_TYPE_INSTANCE, walk.count);
     for (const oh_instance_data *instance; group && (instance = oh_walk_next(world, &walk));)
         if (oh_is_casting(instance))
             group->members[group->count++] = (oh_member){.id = instance->id};
@@ -64,10 +72,9 @@ static oh_value casts_of(oh_world *world, const oh_unit_data *unit)
 static oh_value inside_of(oh_world *world, const oh_instance_data *instance)
 {
     bool placed = oh_def_is_placed(instance->def) && instance->part;
-    oh_vec inside = placed ? oh_zone_of(world, instance)->inside : (oh_vec){0};
-    oh_group *group = oh_group_make(world, OH_TYPE_UNIT, inside.count);
-    for (uint32_t i = 0; group && i < inside.count; i++)
-        group->members[group->count++] = (oh_member){.id = OH_VEC_ITEMS(world, inside, uint64_t)[i]};
+    uint32_t count;
+    const uint64_t *inside = oh_ids_copy(world, placed ? oh_zone_of(world, instance)->inside : (oh_ids){0}, &count);
+    oh_group *group = oh_group_of_ids(world, OH_TYPE_UNIT, inside, count);
     if (group && placed) {
         group->has_centre = true;
         group->centre = oh_zone_of(world, instance)->at;

@@ -150,6 +150,7 @@ const oh_layout *oh_message_layout(const oh_world *world, const oh_message *mess
 /* A member of a group or a list, from 1; nil if there is none. */
 oh_value oh_member_read(oh_world *world, oh_value collection, double position);
 oh_group *oh_group_make(oh_world *world, oh_type type, uint32_t room);
+oh_group *oh_group_of_ids(oh_world *world, oh_type type, const uint64_t *ids, uint32_t count);
 
 /* verbs.c: false after an error. */
 bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call);

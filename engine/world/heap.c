@@ -11,27 +11,20 @@ static uint32_t size_class(size_t size)
     return size_class;
 }
 
-static uint32_t take(oh_world *world, uint32_t size_class)
+uint32_t oh_block_make(oh_world *world, uint32_t size_class)
 {
-    uint32_t block = 0;
-    if (size_class < OH_SIZE_CLASSES) {
-        uint32_t *free_list = &world->state.is.free_blocks[size_class];
-        block = *free_list;
-        if (block)
-            memcpy(free_list, oh_heap_at(world, block), sizeof *free_list);
-        else
-            block = oh_pool_take(&world->state.heap, &world->allocator, 1U << size_class);
-    }
+    uint32_t block = oh_pool_take(&world->state.heap, &world->allocator, 1U << size_class);
     if (!block)
         oh_out_of_memory(world);
     return block;
 }
 
-static void give(oh_world *world, uint32_t block, uint32_t size_class)
+static uint32_t take(oh_world *world, uint32_t size_class)
 {
-    uint32_t *free_list = &world->state.is.free_blocks[size_class];
-    memcpy(oh_heap_at(world, block), free_list, sizeof *free_list);
-    *free_list = block;
+    if (size_class < OH_SIZE_CLASSES)
+        return oh_block_take(world, size_class);
+    oh_out_of_memory(world);
+    return 0;
 }
 
 uint32_t oh_heap_take(oh_world *world, size_t size)
@@ -45,7 +38,7 @@ uint32_t oh_heap_take(oh_world *world, size_t size)
 void oh_heap_give(oh_world *world, uint32_t block, size_t size)
 {
     if (block)
-        give(world, block, size_class(size));
+        oh_block_give(world, block, size_class(size));
 }
 
 bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
@@ -58,7 +51,7 @@ bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
         return false;
     if (vec->block) {
         memcpy(oh_heap_at(world, block), oh_vec_items(world, *vec), kept);
-        give(world, vec->block, vec->size_class);
+        oh_block_give(world, vec->block, vec->size_class);
     }
     vec->block = block & ((1U << 27) - 1);
     vec->size_class = wanted & 31;
@@ -68,7 +61,7 @@ bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
 void oh_vec_free(oh_world *world, oh_vec *vec)
 {
     if (vec->block)
-        give(world, vec->block, vec->size_class);
+        oh_block_give(world, vec->block, vec->size_class);
     *vec = (oh_vec){0};
 }
 
@@ -84,13 +77,6 @@ bool oh_vec_set_bytes(oh_world *world, oh_vec *vec, const void *bytes, size_t si
     return true;
 }
 
-void *oh_vec_copy(oh_world *world, oh_vec vec, size_t size, uint32_t *count)
-{
-    void *copy = vec.count ? oh_duplicate(world, &world->scratch, oh_vec_items(world, vec), vec.count * size) : NULL;
-    *count = copy ? vec.count : 0;
-    return copy;
-}
-
 static int compare_ids(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left;
@@ -100,8 +86,21 @@ static int compare_ids(const void *left, const void *right)
 
 void oh_sort_ids(uint64_t *ids, uint32_t count)
 {
-    if (count > 1)
-        qsort(ids, count, sizeof *ids, compare_ids);
+    /* Most lists are short or nearly in order, and qsort() may allocate. */
+    enum { MOVES_EACH = 16 };
+    uint64_t moves = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        uint64_t moved = ids[i];
+        uint32_t place = i;
+        for (; place && ids[place - 1] > moved; place--)
+            ids[place] = ids[place - 1];
+        ids[place] = moved;
+        moves += i - place;
+        if (moves > (uint64_t)MOVES_EACH * count) {
+            qsort(ids, count, sizeof *ids, compare_ids);
+            return;
+        }
+    }
 }
 
 uint32_t oh_ids_place(const oh_world *world, oh_vec vec, size_t size, uint64_t id, bool *found)
@@ -117,30 +116,4 @@ uint32_t oh_ids_place(const oh_world *world, oh_vec vec, size_t size, uint64_t i
     }
     *found = low < vec.count && *(const uint64_t *)(items + low * size) == id;
     return low;
-}
-
-bool oh_ids_have(const oh_world *world, oh_vec vec, uint64_t id)
-{
-    bool found;
-    oh_ids_place(world, vec, sizeof id, id, &found);
-    return found;
-}
-
-bool oh_ids_add(oh_world *world, oh_vec *vec, uint64_t id)
-{
-    bool found;
-    uint32_t place = oh_ids_place(world, *vec, sizeof id, id, &found);
-    uint64_t *gap = found ? NULL : OH_VEC_INSERT(world, vec, uint64_t, place);
-    if (gap)
-        *gap = id;
-    return gap != NULL;
-}
-
-bool oh_ids_remove(oh_world *world, oh_vec *vec, uint64_t id)
-{
-    bool found;
-    uint32_t place = oh_ids_place(world, *vec, sizeof id, id, &found);
-    if (found)
-        OH_VEC_ERASE(world, vec, uint64_t, place);
-    return found;
 }

@@ -8,23 +8,30 @@ oh_unit_data *oh_unit_numbered(const oh_world *world, uint64_t serial)
     return NULL;
 }
 
-oh_instance_data *oh_instance_ranked(const oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank)
+static bool is_named(const oh_world *world, const oh_def *def, const void *name)
 {
-    for (uint32_t i = 0; owner && i < owner->instances.count; i++) {
-        oh_instance_data *instance = oh_instance_at(world, OH_VEC_ITEMS(world, owner->instances, oh_owned)[i].slot);
-        if (strcmp(instance->def->name, name) == 0 && !rank--)
-            return instance->def->kind < OH_KIND_COUNT ? instance : NULL;
-    }
-    return NULL;
+    (void)world;
+    return strcmp(def->name, name) == 0;
+}
+
+oh_instance_data *oh_instance_ranked(oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank)
+{
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_walk walk = owner ? oh_walk_where(world, owner, is_named, name) : (oh_walk){0};
+    oh_instance_data *instance = rank < walk.count ? oh_instance_of(world, walk.ids[rank]) : NULL;
+    oh_arena_rewind(&world->scratch, mark);
+    return instance && instance->def->kind < OH_KIND_COUNT ? instance : NULL;
 }
 
 uint32_t oh_instance_rank(const oh_world *world, const oh_instance_data *instance)
 {
     uint32_t rank = 0;
     const oh_unit_data *owner = oh_owner(world, instance);
-    for (uint32_t i = 0; i < owner->instances.count; i++) {
-        const oh_instance_data *other = oh_instance_at(world, OH_VEC_ITEMS(world, owner->instances, oh_owned)[i].slot);
-        rank += other->id < instance->id && strcmp(other->def->name, instance->def->name) == 0;
+    for (uint32_t i = 0; i < owner->holdings.count; i++) {
+        const oh_instance_data *oldest = oh_held_at(world, owner, i);
+        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
+        if (oldest->id < instance->id && is_named(world, oldest->def, instance->def->name))
+            rank += crowd ? oh_tree_rank(world, crowd, instance->id) : 1;
     }
     return rank;
 }

@@ -41,16 +41,9 @@ bool oh_instance_install(oh_world *world, oh_instance_data *instance, oh_unit_da
         instance->part = oh_heap_take(world, part_size(def));
     if (def->step_count || def->kind == OH_KIND_ABILITY)
         instance->steps = oh_heap_take(world, sizeof(oh_steps_part));
-    oh_owned *owned = world->status ? NULL : OH_VEC_APPEND(world, &owner->instances, oh_owned);
-    if (!owned)
+    if (world->status)
         return false;
-    *owned = (oh_owned){def->index, oh_id_slot(instance->id)};
-    owner->refs++;
-    if (instance->source)
-        oh_unit_at(world, instance->source)->refs++;
-    if (instance->target)
-        oh_unit_at(world, instance->target)->refs++;
-    world->state.is.instance_count++;
+    oh_instance_count_in(world, instance, owner);
     return true;
 }
 
@@ -76,7 +69,7 @@ oh_instance_data *oh_instance_create(oh_world *world, oh_draft *draft, oh_unit_d
     *instance = draft->instance;
     instance->id = id;
     instance->flags = 0;
-    if (!oh_instance_install(world, instance, owner))
+    if (!oh_instance_install(world, instance, owner) || !oh_instance_list(world, instance, owner))
         return NULL;
     if (draft->values)
         oh_draft_commit(world, draft, instance);
@@ -265,17 +258,17 @@ static void free_blocks(oh_world *world, oh_instance_data *instance)
     if (def->kind == OH_KIND_PENDING)
         oh_pending_bury(world, instance);
     if (def->kind == OH_KIND_ABILITY)
-        oh_vec_free(world, &oh_ability_of(world, instance)->touched);
+        oh_ids_clear(world, &oh_ability_of(world, instance)->touched);
     if (oh_def_is_placed(def)) {
-        oh_vec_free(world, &oh_zone_of(world, instance)->inside);
-        oh_vec_free(world, &oh_zone_of(world, instance)->touched);
+        oh_ids_clear(world, &oh_zone_of(world, instance)->inside);
+        oh_ids_clear(world, &oh_zone_of(world, instance)->touched);
     }
     if (instance->rare) {
         oh_rare *rare = oh_heap_at(world, instance->rare);
-        oh_vec_free(world, &rare->bonds);
-        oh_vec_free(world, &rare->watching);
+        oh_ids_clear(world, &rare->bonds);
+        oh_ids_clear(world, &rare->watching);
         oh_vec_free(world, &rare->chain);
-        oh_vec_free(world, &rare->deadlines);
+        oh_tree_free(world, &rare->deadlines);
     }
     oh_heap_give(world, instance->cells, oh_cells_size(def));
     oh_heap_give(world, instance->part, part_size(def));
@@ -318,46 +311,4 @@ void oh_instance_change_level(oh_world *world, oh_instance_data *instance, doubl
 {
     instance->level = level;
     oh_instance_changed(world, instance, oh_owner(world, instance));
-}
-
-bool oh_instance_is_visible(const oh_instance_data *instance)
-{
-    uint32_t kind = instance->def->kind;
-    return kind == OH_KIND_ABILITY ? instance->flags & OH_INSTANCE_GRANTED : kind < OH_KIND_UNIT;
-}
-
-oh_instance_data *oh_instance_find(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
-{
-    oh_instance_data *instance = oh_instance_first(world, unit, def);
-    return instance && oh_instance_is_visible(instance) ? instance : NULL;
-}
-
-uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
-{
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    uint64_t stacks = 0;
-    for (uint32_t i = 0; i < unit->instances.count; i++) {
-        const oh_instance_data *instance =
-            owned[i].definition == def->index ? oh_instance_at(world, owned[i].slot) : NULL;
-        if (instance && oh_instance_is_visible(instance))
-            stacks += instance->stacks;
-    }
-    return stacks < UINT32_MAX ? (uint32_t)stacks : UINT32_MAX;
-}
-
-oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit)
-{
-    oh_walk walk = {0};
-    walk.owned = oh_vec_copy(world, unit->instances, sizeof(oh_owned), &walk.count);
-    return walk;
-}
-
-oh_instance_data *oh_walk_next(const oh_world *world, oh_walk *walk)
-{
-    while (walk->next < walk->count) {
-        oh_instance_data *instance = oh_instance_at(world, walk->owned[walk->next++].slot);
-        if (!oh_is_removed(instance))
-            return instance;
-    }
-    return NULL;
 }

@@ -80,17 +80,14 @@ OH_INLINE void oh_instance_init(const oh_world *world, oh_instance_data *instanc
     instance->cells = instance->part = instance->steps = instance->rare = 0;
 }
 
-OH_INLINE void oh_instance_unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+OH_INLINE void oh_instance_count_in(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
-    const oh_owned *owned = oh_vec_items(world, owner->instances);
-    uint32_t slot = oh_id_slot(instance->id);
-    /* From both ends, since what ends is mostly among the oldest or the newest. */
-    for (uint32_t low = 0, high = owner->instances.count; low < high--; low++) {
-        if (owned[high].slot == slot || owned[low].slot == slot) {
-            OH_VEC_ERASE(world, &owner->instances, oh_owned, owned[high].slot == slot ? high : low);
-            return;
-        }
-    }
+    if (instance->source)
+        oh_unit_at(world, instance->source)->refs++;
+    if (instance->target)
+        oh_unit_at(world, instance->target)->refs++;
+    owner->refs++;
+    world->state.is.instance_count++;
 }
 
 /* For one that has no blocks and no target left. */
@@ -107,7 +104,7 @@ OH_INLINE void oh_instance_free(oh_world *world, oh_instance_data *instance, oh_
 }
 
 void oh_instance_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
-/* Gives a slot its blocks, and puts it among its owner's. */
+/* Gives a slot its blocks and counts its references. It is not yet among its owner's holdings. */
 bool oh_instance_install(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);
 /* Makes the drafted instance, still off. NULL after an error. */
 oh_instance_data *oh_instance_create(oh_world *world, oh_draft *draft, oh_unit_data *owner);
@@ -131,31 +128,6 @@ void oh_instance_set_enabled(oh_world *world, oh_instance_data *instance, bool e
 void oh_instance_change_level(oh_world *world, oh_instance_data *instance, double level);
 /* Repoints one of its counted references. */
 void oh_instance_refer(oh_world *world, uint32_t *reference, oh_unit_data *unit);
-
-/* The oldest that has not ended. An ability that is no longer granted counts. */
-OH_INLINE oh_instance_data *oh_instance_first(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
-{
-    const oh_owned *owned = oh_vec_items(world, unit->instances);
-    for (uint32_t i = 0; i < unit->instances.count; i++)
-        if (owned[i].definition == def->index)
-            return oh_instance_at(world, owned[i].slot);
-    return NULL;
-}
-
-/* What scripts and the host see: no hidden instance, body or ability that was taken away. */
-bool oh_instance_is_visible(const oh_instance_data *instance);
-oh_instance_data *oh_instance_find(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
-uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
-
-/* A unit's instances as they are now, oldest first, for a loop that may end some or add others. */
-typedef struct oh_walk {
-    const oh_owned *owned;
-    uint32_t next, count;
-} oh_walk;
-
-oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit);
-/* Skips those that have ended since. NULL at the end. */
-oh_instance_data *oh_walk_next(const oh_world *world, oh_walk *walk);
 
 /* cells.c */
 bool oh_draft_set_state(oh_world *world, oh_draft *draft, const oh_record *state, bool whole);
@@ -190,6 +162,8 @@ void oh_cell_write(oh_world *world, oh_cell *cell, oh_value value);
 oh_value oh_state_read(oh_world *world, oh_scope *scope, oh_instance_data *instance, uint32_t field);
 bool oh_state_write(oh_world *world, oh_instance_data *instance, const oh_record *record);
 oh_time *oh_rule_ready_time(const oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
+oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
+                                    const oh_modifier *modifier);
 /* A list's cells. An empty vector for a draft's. */
 oh_vec oh_list_cells(const oh_world *world, oh_value list);
 bool oh_list_edit(oh_world *world, oh_value list, oh_word_id verb, oh_value member);
@@ -235,6 +209,7 @@ void oh_effect_remove(oh_world *world, oh_unit_data *unit, const oh_def *def, ui
 void oh_effects_dispel(oh_world *world, oh_unit_data *unit, uint32_t tag);
 
 /* durations.c */
+void oh_deadline_add(oh_world *world, oh_tree *deadlines, oh_time time, uint64_t stacks);
 /* Gives a new instance its time, or one that is applied again its `added` stacks' and its refresh. */
 void oh_duration_begin(oh_world *world, oh_instance_data *instance, oh_time duration);
 void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time duration, uint32_t added,

@@ -23,8 +23,7 @@ static void life_changed(oh_world *world, oh_unit_data *unit)
     oh_walk walk = oh_walk_instances(world, unit);
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
         oh_ticks_update(world, instance);
-    if (unit->source)
-        oh_touch(world, oh_unit_at(world, unit->source), OH_TOPIC_SPAWNED);
+    oh_spawner_recount(world, unit);
     oh_encounters_reconsider(world, unit);
     oh_space_update(world, unit, unit->at);
 }

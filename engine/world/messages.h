@@ -2,7 +2,7 @@
 #ifndef OH_WORLD_MESSAGES_H
 #define OH_WORLD_MESSAGES_H
 
-#include "world/world.h"
+#include "world/holdings.h"
 
 /* Beside the public OH_FLAG_ bits. */
 enum {

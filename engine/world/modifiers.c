@@ -1,13 +1,16 @@
 /* Modifiers that read other things, and so may read what they change. */
 #include "world/modifiers.h"
 
-static bool feeds(const oh_unit_data *unit, uint32_t modified, uint32_t read)
+/* Whether it reads anything itself, and changes what another reads. */
+static bool feeds(const oh_unit_data *unit, const oh_modifier *modifier, uint32_t read)
 {
-    const oh_id_list *dependents = unit->kind->unit.dependents[modified];
+    if (!modifier->reads.count)
+        return false;
+    const oh_id_list *dependents = unit->kind->unit.dependents[modifier->attribute];
     for (uint32_t i = 0; dependents && i < dependents->count; i++)
         if (dependents->ids[i] == read)
             return true;
-    return modified == read;
+    return modifier->attribute == read;
 }
 
 typedef struct visit {
@@ -20,30 +23,63 @@ static bool is_newer(const oh_applied *a, const oh_applied *b)
     return a->instance != b->instance ? a->instance > b->instance : a->modifier > b->modifier;
 }
 
-/* Adds the modifiers that feed what this one reads. True if `start` is among them. */
-static bool follow_reads(oh_world *world, const oh_applied *from, const oh_applied *start, bool older_only,
-                         visit ***end)
+/* A search for a way from one modifier, through what it reads, back to itself. */
+typedef struct search {
+    const oh_applied *start;
+    bool older_only;
+    visit **end;
+} search;
+
+/* True if it is the start. */
+static bool reach(oh_world *world, search *circle, oh_applied *other)
+{
+    if (!other->modifier || other->visited || (circle->older_only && is_newer(other, circle->start)))
+        return false;
+    if (other == circle->start)
+        return true;
+    *circle->end = oh_take(world, &world->scratch, sizeof(visit));
+    if (*circle->end) {
+        **circle->end = (visit){.applied = other};
+        circle->end = &(*circle->end)->next;
+        other->visited = true;
+    }
+    return false;
+}
+
+static bool reach_crowd(oh_world *world, search *circle, const oh_unit_data *unit, const oh_modifier *modifier)
+{
+    oh_walk walk = oh_walk_definition(world, unit, modifier->def);
+    for (const oh_instance_data *member; (member = oh_walk_next(world, &walk));)
+        if (reach(world, circle, &oh_crowd_member_of(world, member, modifier)->applied))
+            return true;
+    return false;
+}
+
+/* Adds the unit's modifiers that feed an attribute. True if the start is among them. */
+static bool reach_feeders(oh_world *world, search *circle, const oh_unit_data *unit, uint32_t attribute)
+{
+    oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    for (oh_applied *other = applied; other < applied + unit->modifiers.count; other++)
+        if (feeds(unit, other->modifier, attribute) && !(other->modifier->def->traits & OH_TRAIT_CROWDS) &&
+            reach(world, circle, other))
+            return true;
+    for (uint32_t i = 0; oh_exists(unit) && i < unit->holdings.count; i++) {
+        const oh_def *def = oh_held_at(world, unit, i)->def;
+        for (uint32_t j = 0; def->traits & OH_TRAIT_CROWDS && j < def->modifier_count; j++)
+            if (feeds(unit, &def->modifiers[j], attribute) && reach_crowd(world, circle, unit, &def->modifiers[j]))
+                return true;
+    }
+    return false;
+}
+
+static bool follow_reads(oh_world *world, search *circle, const oh_applied *from)
 {
     oh_reads reads = from->modifier->reads;
     for (const oh_read *read = reads.items; read < reads.items + reads.count; read++) {
         oh_scope scope = oh_scope_of(world, oh_instance_of(world, from->instance));
         oh_value value = read->unit && read->attribute != OH_NONE ? oh_evaluate(world, &scope, read->unit) : OH_NIL;
-        if (value.type != OH_TYPE_UNIT)
-            continue;
-        oh_applied *applied = oh_vec_items(world, value.unit->modifiers);
-        for (oh_applied *other = applied; other < applied + value.unit->modifiers.count; other++) {
-            if (!other->modifier->reads.count || other->visited || (older_only && is_newer(other, start)) ||
-                !feeds(value.unit, other->attribute, read->attribute))
-                continue;
-            if (other == start)
-                return true;
-            **end = oh_take(world, &world->scratch, sizeof(visit));
-            if (!**end)
-                return false;
-            ***end = (visit){.applied = other};
-            *end = &(**end)->next;
-            other->visited = true;
-        }
+        if (value.type == OH_TYPE_UNIT && reach_feeders(world, circle, value.unit, read->attribute))
+            return true;
     }
     return false;
 }
@@ -51,13 +87,19 @@ static bool follow_reads(oh_world *world, const oh_applied *from, const oh_appli
 static bool is_in_circle(oh_world *world, oh_applied *start, bool older_only)
 {
     visit first = {.applied = start};
-    visit **end = &first.next;
+    search circle = {start, older_only, &first.next};
     bool circular = false;
     for (const visit *next = &first; next && !circular; next = next->next)
-        circular = follow_reads(world, next->applied, start, older_only, &end);
+        circular = follow_reads(world, &circle, next->applied);
     for (const visit *next = first.next; next; next = next->next)
         next->applied->visited = false;
     return circular;
+}
+
+void oh_modifier_leave(oh_world *world, const oh_unit_data *owner, oh_applied *applied)
+{
+    if (applied->circular || is_in_circle(world, applied, false))
+        oh_touch(world, owner, OH_TOPIC_ATTRIBUTES);
 }
 
 void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_applied *applied)

@@ -7,6 +7,11 @@
 
 /* For one with a condition, or that reads more than its own instance. */
 void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_applied *applied);
+/* Attaches, refreshes or detaches those of an instance whose definition crowds. */
+void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, bool stays);
+
+/* For one that reads anything, just before it goes, since that may open a circle that held another back. */
+void oh_modifier_leave(oh_world *world, const oh_unit_data *owner, oh_applied *applied);
 
 OH_INLINE void oh_modifier_evaluate(oh_world *world, oh_instance_data *instance, oh_applied *applied)
 {
@@ -47,6 +52,10 @@ OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, 
 {
     if (!instance->def->modifier_count)
         return;
+    if (instance->def->traits & OH_TRAIT_CROWDS) {
+        oh_crowd_modifiers_update(world, instance, owner, true);
+        return;
+    }
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
         uint32_t place = oh_modifiers_place(oh_vec_items(world, owner->modifiers), owner->modifiers.count,
@@ -65,20 +74,23 @@ OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, 
     }
 }
 
-OH_INLINE void oh_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+OH_INLINE void oh_modifiers_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     if (!instance->def->modifier_count)
         return;
+    if (instance->def->traits & OH_TRAIT_CROWDS) {
+        oh_crowd_modifiers_update(world, instance, owner, false);
+        return;
+    }
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
-    const oh_applied *applied = oh_vec_items(world, owner->modifiers);
+    oh_applied *applied = oh_vec_items(world, owner->modifiers);
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
         uint32_t place = oh_modifiers_place(applied, owner->modifiers.count, modifier->attribute, instance->id);
         if (OH_UNLIKELY(place == owner->modifiers.count || applied[place].instance != instance->id))
             return;
-        OH_VEC_ERASE(world, &owner->modifiers, oh_applied, place);
-        /* Its going may open a circle that held another back. */
         if (OH_UNLIKELY(modifier->reads.count))
-            oh_touch(world, owner, OH_TOPIC_ATTRIBUTES);
+            oh_modifier_leave(world, owner, &applied[place]);
+        OH_VEC_ERASE(world, &owner->modifiers, oh_applied, place);
         if (modifier->is_last)
             oh_attribute_sum(world, owner, applied, place, modifier->attribute);
     }
@@ -88,6 +100,10 @@ OH_INLINE void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance,
 {
     if (!instance->def->modifier_count)
         return;
+    if (instance->def->traits & OH_TRAIT_CROWDS) {
+        oh_crowd_modifiers_update(world, instance, owner, oh_exists(owner));
+        return;
+    }
     const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     oh_applied *applied = oh_vec_items(world, owner->modifiers);
     for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {

@@ -158,12 +158,16 @@ uint64_t *oh_zones_near(oh_world *world, oh_sphere sphere, uint32_t *count)
     return ids;
 }
 
+static bool is_attached(const oh_world *world, const oh_def *def, const void *unused)
+{
+    (void)world, (void)unused;
+    return def->zone.attached;
+}
+
 static void carry_zones(oh_world *world, const oh_unit_data *unit)
 {
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_where(world, unit, is_attached, NULL);
     for (oh_instance_data *zone; (zone = oh_walk_next(world, &walk));) {
-        if (!zone->def->zone.attached)
-            continue;
         oh_zone_part *part = oh_zone_of(world, zone);
         part->at = oh_vec3_bounded(oh_vec3_offset(unit->at, unit->facing, part->offset));
         part->facing = unit->facing;

@@ -17,15 +17,17 @@ OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *u
                                                 const oh_origin *origin)
 {
     oh_instance_data *instance = oh_instance_allocate(world);
-    oh_owned *owned = instance ? OH_VEC_APPEND(world, &unit->instances, oh_owned) : NULL;
-    if (OH_UNLIKELY(!owned))
+    if (OH_UNLIKELY(!instance))
         return NULL;
-    *owned = (oh_owned){def->index, oh_id_slot(instance->id)};
-    unit->refs++;
-    world->state.is.instance_count++;
     oh_instance_init(world, instance, def, unit, origin);
-    if (origin->source)
-        origin->source->refs++;
+    if (def->traits & OH_TRAIT_CROWDS) {
+        if (!oh_instance_install(world, instance, unit) || !oh_instance_list(world, instance, unit))
+            return NULL;
+    } else {
+        oh_instance_count_in(world, instance, unit);
+        if (!oh_holding_begin(world, instance, unit))
+            return NULL;
+    }
     instance->flags = OH_INSTANCE_ON;
     instance->expires = oh_time_after(oh_now(world), def->fixed_duration);
     oh_notify(world, OH_ON_APPLY, instance, 1, OH_REASON_NONE);
@@ -63,7 +65,7 @@ OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_inst
         if (instance->source != (origin->source ? oh_id_slot(origin->source->id) : 0))
             oh_instance_refer(world, &instance->source, origin->source);
     }
-    instance->stacks += added;
+    oh_instance_set_stacks(world, instance, unit, instance->stacks + added);
     instance->expires = expires;
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     oh_notify(world, OH_ON_STACK, instance, added, OH_REASON_NONE);
@@ -118,7 +120,7 @@ OH_INLINE void oh_plain_end(oh_world *world, oh_instance_data *instance, oh_unit
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
     oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);
-    if (OH_LIKELY(oh_world_is_at_rest(world)) &&
+    if (OH_LIKELY(oh_world_is_at_rest(world)) && !instance->cells &&
         !(instance->source && oh_unit_at(world, instance->source)->refs == 1)) {
         oh_instance_free(world, instance, unit);
         return;

@@ -13,9 +13,8 @@ static bool is_unit(const oh_saved *saved)
 
 static void count_holders(oh_world *world, const oh_instance_data *holder)
 {
-    oh_vec bonds = oh_rare_of(world, holder)->bonds;
-    for (uint32_t i = 0; i < bonds.count; i++) {
-        oh_instance_data *held = oh_instance_by_id(world, OH_VEC_ITEMS(world, bonds, uint64_t)[i]);
+    OH_TREE_EACH(world, oh_rare_of(world, holder)->bonds.tree, bond) {
+        oh_instance_data *held = oh_instance_by_id(world, bond.key);
         oh_rare *rare = held ? oh_rare_edit(world, held) : NULL;
         if (rare)
             rare->holders++;
@@ -222,15 +221,14 @@ static void adjust_period(oh_world *world, const oh_saved *saved)
 
 static void adjust_deadlines(oh_world *world, oh_instance_data *instance)
 {
-    oh_vec deadlines = oh_rare_of(world, instance)->deadlines;
     uint64_t stacks = 0;
-    for (uint32_t i = 0; i < deadlines.count; i++)
-        stacks += OH_VEC_ITEMS(world, deadlines, oh_deadline)[i].stacks;
+    OH_TREE_EACH(world, oh_rare_of(world, instance)->deadlines, deadline)
+        stacks += deadline.bits;
     if (stacks == (instance->def->stacking.expire == OH_EXPIRE_EACH ? instance->stacks : 0))
         return;
     oh_time left = oh_duration_left(world, instance);
     if (instance->rare)
-        oh_rare_edit(world, instance)->deadlines.count = 0;
+        oh_tree_free(world, &oh_rare_edit(world, instance)->deadlines);
     oh_duration_begin(world, instance, left);
 }
 
@@ -240,9 +238,9 @@ static void adjust_zone(oh_world *world, const oh_saved *saved)
     const oh_zone_def *def = &zone->def->zone;
     oh_zone_part *part = oh_zone_of(world, zone);
     uint32_t count;
-    const uint64_t *inside = oh_vec_copy(world, part->inside, sizeof *inside, &count);
+    const uint64_t *inside = oh_ids_copy(world, part->inside, &count);
     for (uint32_t i = 0; i < count && saved->aura != (def->aura ? def->aura->definition : NULL); i++) {
-        oh_zone_drop_aura(world, zone, oh_unit_at(world, oh_id_slot(inside[i])));
+        oh_zone_drop_aura(world, zone, oh_unit_at(world, oh_id_slot(inside[i])), saved->aura);
         if (def->aura)
             oh_zone_hold_aura(world, zone, oh_unit_at(world, oh_id_slot(inside[i])));
     }

@@ -14,10 +14,10 @@ static bool moved_lately(const oh_world *world, oh_time moved)
     return moved == OH_FOREVER || (moved <= oh_now(world) && oh_next_motion_step(moved) >= oh_now(world));
 }
 
-static bool all_exist(const oh_world *world, oh_vec units)
+static bool all_exist(const oh_world *world, oh_ids units)
 {
-    for (uint32_t i = 0; i < units.count; i++)
-        if (!oh_exists(oh_unit_at(world, oh_id_slot(OH_VEC_ITEMS(world, units, uint64_t)[i]))))
+    OH_TREE_EACH(world, units.tree, unit)
+        if (!oh_exists(oh_unit_at(world, oh_id_slot(unit.key))))
             return false;
     return true;
 }
@@ -58,15 +58,15 @@ static bool flags_are_sound(const oh_instance_data *instance)
 static bool rare_is_sound(const oh_world *world, const oh_instance_data *instance)
 {
     const oh_rare *rare = oh_rare_of(world, instance);
-    const oh_deadline *soonest = rare->deadlines.count ? oh_vec_items(world, rare->deadlines) : NULL;
-    for (uint32_t i = 0; i < rare->bonds.count; i++) {
-        const oh_instance_data *held = oh_instance_by_id(world, OH_VEC_ITEMS(world, rare->bonds, uint64_t)[i]);
+    const oh_tree_item *soonest = oh_tree_first(world, rare->deadlines);
+    OH_TREE_EACH(world, rare->bonds.tree, bond) {
+        const oh_instance_data *held = oh_instance_by_id(world, bond.key);
         uint32_t kind = held ? held->def->kind : OH_KIND_EFFECT;
         if (held == instance || kind == OH_KIND_ITEM || kind == OH_KIND_ABILITY || kind > OH_KIND_PENDING)
             return false;
     }
     return rare->lent <= instance->stacks && rare->applied <= world->state.is.instance_serial &&
-           (!soonest || (instance->def->kind == OH_KIND_EFFECT && soonest->time == instance->expires));
+           (!soonest || (instance->def->kind == OH_KIND_EFFECT && (oh_time)soonest->key == instance->expires));
 }
 
 static bool instance_is_sound(const oh_world *world, const oh_instance_data *instance)

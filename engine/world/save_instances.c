@@ -17,12 +17,13 @@ static bool is_current(const oh_world *world, uint64_t id, bool of_units)
 }
 
 /* Stale ids are left out, since it is chance when they are pruned. */
-static void code_id_set(oh_codec *codec, oh_vec *set, bool of_units)
+static void code_id_set(oh_codec *codec, oh_ids *set, bool of_units)
 {
     oh_world *world = codec->world;
-    const uint64_t *next = oh_vec_items(world, *set);
+    uint32_t held;
+    const uint64_t *next = oh_ids_copy(world, *set, &held);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < set->count; i++)
+    for (uint32_t i = 0; i < held; i++)
         count += is_current(world, next[i], of_units);
     uint64_t last = 0;
     for (count = oh_code_length(codec, count); count; count--) {
@@ -115,6 +116,24 @@ static void code_rule_cooldowns(oh_codec *codec, oh_instance_data *instance)
     }
 }
 
+static void code_deadlines(oh_codec *codec, oh_tree *deadlines)
+{
+    oh_tree_item next = {0};
+    oh_time last = 0;
+    for (uint32_t count = oh_code_length(codec, oh_tree_keys(codec->world, *deadlines, NULL)); count;
+         count--, next.key++) {
+        if (codec->out)
+            oh_tree_step(codec->world, *deadlines, &next);
+        oh_time time = (oh_time)next.key;
+        uint32_t stacks = (uint32_t)next.bits;
+        oh_code_time(codec, &time);
+        oh_code_count(codec, &stacks, OH_MOST_STACKS);
+        if (codec->in && oh_read_check(codec->in, stacks && last <= time))
+            oh_deadline_add(codec->world, deadlines, time, stacks);
+        last = time;
+    }
+}
+
 static void code_rare(oh_codec *codec, oh_rare *rare)
 {
     enum { LONGEST_CHAIN = 255 };
@@ -126,14 +145,7 @@ static void code_rare(oh_codec *codec, oh_rare *rare)
         oh_code_word(codec, &OH_VEC_ITEMS(world, rare->chain, oh_kept_link)[i].identity);
         oh_code_serial(codec, &OH_VEC_ITEMS(world, rare->chain, oh_kept_link)[i].owner);
     }
-    uint32_t deadlines = oh_code_length(codec, rare->deadlines.count);
-    for (uint32_t i = 0; i < deadlines && (codec->out || OH_VEC_APPEND(world, &rare->deadlines, oh_deadline)); i++) {
-        oh_deadline *deadline = &OH_VEC_ITEMS(world, rare->deadlines, oh_deadline)[i];
-        oh_code_time(codec, &deadline->time);
-        oh_code_count(codec, &deadline->stacks, OH_MOST_STACKS);
-        if (codec->in)
-            oh_read_check(codec->in, deadline->stacks && (!i || deadline[-1].time <= deadline->time));
-    }
+    code_deadlines(codec, &rare->deadlines);
     oh_code_count(codec, &rare->lent, OH_MOST_STACKS);
     oh_code_serial(codec, &rare->applied);
     oh_code_time(codec, &rare->duration);
@@ -372,18 +384,17 @@ static void read_instance(oh_loading *loading, oh_unit_data *unit, uint64_t *las
         unit->body = slot;
     if (saved)
         code_record(&codec, loading, instance, saved);
-    oh_read_check(in, saved && !block.failed && block.next == block.end);
+    oh_read_check(in, saved && !block.failed && block.next == block.end && oh_instance_list(world, instance, unit));
 }
 
 void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
 {
     uint64_t last = 0;
-    for (uint32_t count = oh_code_length(codec, unit->instances.count), i = 0; i < count && !codec->world->status;
-         i++) {
+    oh_walk walk = loading ? (oh_walk){0} : oh_walk_instances(codec->world, unit);
+    for (uint32_t count = oh_code_length(codec, walk.count), i = 0; i < count && !codec->world->status; i++) {
         if (loading)
             read_instance(loading, unit, &last);
         else
-            write_instance(codec,
-                           oh_instance_at(codec->world, OH_VEC_ITEMS(codec->world, unit->instances, oh_owned)[i].slot));
+            write_instance(codec, oh_walk_next(codec->world, &walk));
     }
 }

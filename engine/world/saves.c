@@ -198,16 +198,16 @@ static void code_unit(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
         unit->refs += exists;
         unit->team = (uint16_t)team;
         oh_instance_refer(world, &unit->source, source);
-        if (source && exists)
-            oh_ids_add(world, &source->spawned, unit->id);
     }
     code_pools(codec, unit, saved);
     code_adjustments(codec, unit);
     code_tags(codec, unit, exists);
     code_streams(codec, unit);
     /* A dropped field of an earlier unit may have let go of this one, and it must not be buried twice. */
-    if (loading)
+    if (loading) {
         unit->flags = flags | (unit->flags & OH_UNIT_BURYING);
+        oh_spawner_recount(world, unit);
+    }
     if (exists)
         code_innate(codec, loading, unit, saved);
     else

@@ -94,7 +94,8 @@ void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *uni
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,
                    bool last);
 void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
-void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
+/* `def` is the aura as it was when the unit entered, or NULL. */
+void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, const oh_def *def);
 oh_group *oh_zones_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *def);
 /* After it came on or went off where it is. */
 void oh_zone_switched(oh_world *world, oh_instance_data *zone);

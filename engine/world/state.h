@@ -27,6 +27,14 @@ typedef struct oh_vec {
     uint32_t count;
 } oh_vec;
 
+/* A sorted map in the state's heap; 0 while it is empty. See trees.h. */
+typedef uint32_t oh_tree;
+
+typedef struct oh_ids {
+    oh_tree tree;
+    uint32_t count;
+} oh_ids;
+
 /* One state field, or one member of a list. */
 typedef struct oh_cell {
     oh_type type;
@@ -47,8 +55,7 @@ enum {
     /* These last only until the queue is empty. */
     OH_UNIT_DYING = 1 << 6,
     OH_UNIT_UNFITTED = 1 << 7,
-    OH_UNIT_CHANGED = 1 << 8,
-    OH_UNIT_BURYING = 1 << 9
+    OH_UNIT_BURYING = 1 << 8
 };
 
 typedef struct oh_unit_data {
@@ -62,24 +69,26 @@ typedef struct oh_unit_data {
     uint16_t team; /* From 1; 0 for none. */
     uint32_t listener_edits;
     uint32_t guards; /* Its active instances that block or give immunity. */
+    uint32_t change; /* 1 + its latest entry among the world's changes; 0 between causes. */
     double level;
     oh_vec3 at, facing;
-    oh_vec instances;   /* oh_owned, oldest first */
+    oh_tree crowds;     /* See holdings.h. */
+    oh_tree watchers;   /* Topics, by instance id. */
+    oh_vec holdings;    /* oh_holding */
     oh_vec listeners;   /* oh_listener, in the order in which they run */
     oh_vec modifiers;   /* oh_applied, by attribute and then by age */
     oh_vec tag_counts;  /* oh_tag_count, by tag */
     oh_vec adjustments; /* oh_adjustment, by attribute */
-    oh_vec watchers;    /* oh_watcher, oldest first */
     oh_vec bindings;    /* oh_binding, oldest first */
     oh_vec streams;     /* oh_stream, by identity */
-    oh_vec spawned;     /* Unit ids, oldest first. */
     double cells[];     /* Its attributes' current values, then what its pools need, then its tag bits. */
 } oh_unit_data;
 
-typedef struct oh_owned {
-    uint32_t definition, slot;
-} oh_owned;
+typedef struct oh_holding {
+    uint32_t definition, oldest; /* An index, and an instance's slot. */
+} oh_holding;
 
+/* In place of an instance, the entry for a crowd has its definition's index, which is less than any id. */
 typedef struct oh_listener {
     uint64_t instance;
     const oh_rule *rule;
@@ -96,6 +105,12 @@ typedef struct oh_applied {
     bool adds;
 } oh_applied;
 
+/* One modifier of an instance whose definition crowds. */
+typedef struct oh_crowd_member {
+    oh_applied applied; /* Its modifier is NULL while the instance is off. */
+    uint64_t key;       /* In the crowd's tree, or 0 if it is not there. */
+} oh_crowd_member;
+
 typedef struct oh_tag_count {
     uint32_t tag;
     uint32_t total, exact, loose; /* With descendants; without; and of those, the ones from add_tag. */
@@ -107,12 +122,6 @@ typedef struct oh_adjustment {
     bool replaces; /* Given at spawn: the formula no longer counts. */
     double value, anchor;
 } oh_adjustment;
-
-/* Lists of ids, and of structs that start with one, are kept sorted by it. */
-typedef struct oh_watcher {
-    uint64_t instance;
-    uint64_t topics;
-} oh_watcher;
 
 enum { OH_GRANTED_DIRECTLY, OH_GRANTED_BY_KIND };
 
@@ -147,7 +156,6 @@ enum {
     OH_INSTANCE_REMOVED = 1 << 18,
     OH_INSTANCE_DRAFT = 1 << 13,
     OH_INSTANCE_DIRTY = 1 << 14,
-    OH_INSTANCE_UNCHECKED = 1 << 15,
     OH_INSTANCE_SWITCHED = 1 << 16,
     OH_INSTANCE_LOCKED = 1 << 17
 };
@@ -165,17 +173,18 @@ typedef struct oh_instance_data {
     oh_time began;
     const oh_def *via;
     /* Blocks in the heap, or 0. */
-    uint32_t cells; /* Its state, then the time at which each rule with a cooldown is ready. */
+    uint32_t cells; /* Its state, when each rule with a cooldown is ready, and its oh_crowd_members. */
     uint32_t part;  /* What its kind needs. */
     uint32_t steps, rare;
 } oh_instance_data;
 
 /* What few instances need. */
 typedef struct oh_rare {
-    oh_vec bonds;     /* Ids of the instances bound to it, and of the hits that it holds. Some may be stale. */
-    oh_vec watching;  /* Ids of the units that it watches; 0 for all. */
-    oh_vec chain;     /* oh_kept_link, first cause first */
-    oh_vec deadlines; /* oh_deadline, soonest first */
+    oh_ids bonds;        /* The instances bound to it, and the hits that it holds. Some may be stale. */
+    oh_ids watching;     /* The units that it watches; 0 for all. */
+    oh_vec chain;        /* oh_kept_link, first cause first */
+    oh_tree deadlines;   /* How many stacks run out, by time. */
+    uint32_t bonds_kept; /* By the last pruning. */
     uint32_t holders;
     uint32_t lent;     /* Of an item's stacks, those that other instances hold. */
     uint32_t reported; /* A bit for each live formula whose fault has been reported. */
@@ -187,11 +196,6 @@ typedef struct oh_rare {
 typedef struct oh_kept_link {
     uint64_t identity, owner;
 } oh_kept_link;
-
-typedef struct oh_deadline {
-    oh_time time;
-    uint32_t stacks;
-} oh_deadline;
 
 typedef enum oh_phase {
     OH_PHASE_IDLE,
@@ -224,7 +228,7 @@ typedef struct oh_ability_part {
     oh_vec3 aim;
     bool aimed;
     oh_time release;
-    oh_vec touched; /* Unit ids. */
+    oh_ids touched; /* Units. */
 } oh_ability_part;
 
 typedef struct oh_zone_part {
@@ -233,7 +237,7 @@ typedef struct oh_zone_part {
     double radius, speed, gravity;
     oh_time moved;            /* When a projectile last moved; OH_FOREVER at rest. */
     uint32_t pierce, bounces; /* UINT32_MAX: for ever. */
-    oh_vec inside, touched;   /* Unit ids. */
+    oh_ids inside, touched;   /* Units. */
 } oh_zone_part;
 
 /* Its instance's target is the unit being approached. */
@@ -265,7 +269,7 @@ typedef struct oh_state {
         uint32_t unit_count, instance_count, zone_count, barrier_count;
         oh_reason outcome;
         oh_vec agenda;
-        oh_vec watchers;
+        oh_tree watchers;
         oh_vec teams; /* oh_cell */
         uint32_t open_runs[OH_OPEN_RUNS];
         uint32_t free_blocks[OH_SIZE_CLASSES];

@@ -121,7 +121,7 @@ static enum outcome begin_wait(oh_world *world, oh_frame *frame, const oh_step *
     oh_steps_listen(world, instance, true);
     if (step->kind == OH_STEP_STRIKE) {
         if (step->again)
-            oh_ability_of(world, instance)->touched.count = 0;
+            oh_ids_clear(world, &oh_ability_of(world, instance)->touched);
         oh_strike_sweep(world, instance, step);
     }
     oh_timer_update(world, instance);

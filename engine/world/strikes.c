@@ -65,7 +65,7 @@ static bool strikes(const oh_def *ability)
 void oh_casts_contact(oh_world *world, oh_unit_data *unit, oh_unit_data *target, const oh_vec3 *point,
                       const oh_symbol *part)
 {
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_ABILITY);
     for (oh_instance_data *cast; oh_is_alive(target) && (cast = oh_walk_next(world, &walk));) {
         const oh_step *step = oh_steps_waiting(world, cast);
         if (oh_is_casting(cast) && step &&

@@ -117,7 +117,7 @@ static void set_quantity(oh_quantity *items, uint32_t *count, oh_quantity item)
 static bool give_items(oh_world *world, oh_unit_data *unit, const oh_spawn *spawn)
 {
     oh_amounts innate = unit->kind->items;
-    oh_walk inherited = spawn->items_of ? oh_walk_instances(world, spawn->items_of) : (oh_walk){0};
+    oh_walk inherited = spawn->items_of ? oh_walk_kind(world, spawn->items_of, OH_KIND_ITEM) : (oh_walk){0};
     oh_quantity *items =
         oh_take(world, &world->scratch, sizeof *items * (innate.count + spawn->items.count + inherited.count));
     if (!items)
@@ -127,7 +127,7 @@ static bool give_items(oh_world *world, oh_unit_data *unit, const oh_spawn *spaw
         items[count] = (oh_quantity){innate.items[count].name->definition->index,
                                      oh_unit_innate_count(world, unit, &innate.items[count])};
     for (const oh_instance_data *item; (item = oh_walk_next(world, &inherited));)
-        if (item->def->kind == OH_KIND_ITEM && item->def->inherit && item->stacks > oh_rare_of(world, item)->lent)
+        if (item->def->inherit && item->stacks > oh_rare_of(world, item)->lent)
             set_quantity(items, &count, (oh_quantity){item->def->index, item->stacks - oh_rare_of(world, item)->lent});
     for (uint32_t i = 0; i < spawn->items.count; i++)
         set_quantity(items, &count, spawn->items.items[i]);
@@ -154,7 +154,7 @@ static OH_NOINLINE bool equip(oh_world *world, oh_unit_data *unit, const oh_spaw
         if (!oh_ability_grant(world, unit, kind->abilities[i], OH_GRANTED_BY_KIND))
             return false;
     oh_settle(world);
-    if (oh_exists(unit) && unit->instances.count) {
+    if (oh_exists(unit) && unit->holdings.count) {
         fill_pools(world, unit, spawn->attributes);
         oh_settle(world);
     }
@@ -163,19 +163,31 @@ static OH_NOINLINE bool equip(oh_world *world, oh_unit_data *unit, const oh_spaw
     return true;
 }
 
-static bool counts_as_spawned(const oh_unit_data *unit, const oh_def *kind)
+/* A spawner's living units of one kind are a crowd of its own. */
+void oh_spawner_recount(oh_world *world, const oh_unit_data *unit)
 {
-    return unit && unit->kind == kind && unit->flags & (OH_UNIT_ALIVE | OH_UNIT_DYING);
+    oh_unit_data *spawner = oh_unit_or_none(world, unit->source);
+    if (!spawner)
+        return;
+    if (unit->flags & (OH_UNIT_ALIVE | OH_UNIT_DYING))
+        oh_crowd_put(world, spawner, &unit->kind->unit, (oh_tree_item){unit->id, .number = 1}, OH_FOLD_SUM);
+    else
+        oh_crowd_remove(world, spawner, &unit->kind->unit, unit->id, OH_FOLD_SUM);
+    oh_touch(world, spawner, OH_TOPIC_SPAWNED);
+}
+
+uint32_t oh_units_spawned_count(const oh_world *world, const oh_unit_data *spawner, const oh_def *kind)
+{
+    oh_tree living = oh_crowd_of(world, spawner, &kind->unit);
+    return living ? (uint32_t)oh_tree_top(world, living)->number : 0;
 }
 
 oh_group *oh_units_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *kind)
 {
-    oh_group *group = oh_group_make(world, OH_TYPE_UNIT, spawner->spawned.count);
-    const uint64_t *ids = oh_vec_items(world, spawner->spawned);
-    for (uint32_t i = 0; group && i < spawner->spawned.count; i++)
-        if (counts_as_spawned(oh_unit_by_id(world, ids[i]), kind))
-            group->members[group->count++] = (oh_member){.id = ids[i]};
-    return group;
+    oh_ids living = {oh_crowd_of(world, spawner, &kind->unit), oh_units_spawned_count(world, spawner, kind)};
+    uint32_t count;
+    const uint64_t *ids = oh_ids_copy(world, living, &count);
+    return oh_group_of_ids(world, OH_TYPE_UNIT, ids, count);
 }
 
 static OH_NOINLINE bool join_spawner(oh_world *world, oh_unit_data *unit, oh_unit_data *spawner)
@@ -184,11 +196,11 @@ static OH_NOINLINE bool join_spawner(oh_world *world, oh_unit_data *unit, oh_uni
     if (unit->kind->limit && !oh_evaluate_key(world, oh_instance_at(world, unit->body), unit->kind->limit, "limit",
                                               OH_RANGE_REACH, 0, &limit))
         return false;
-    oh_ids_add(world, &spawner->spawned, unit->id);
-    oh_touch(world, spawner, OH_TOPIC_SPAWNED);
-    const oh_group *siblings = isinf(limit) ? NULL : oh_units_spawned(world, spawner, unit->kind);
-    for (uint32_t i = 0; siblings && siblings->count - i > limit; i++)
-        oh_unit_remove_from_world(world, oh_unit_at(world, oh_id_slot(siblings->members[i].id)), OH_REASON_LIMIT);
+    oh_spawner_recount(world, unit);
+    while (oh_units_spawned_count(world, spawner, unit->kind) > limit && !world->status) {
+        uint64_t oldest = oh_tree_first(world, oh_crowd_of(world, spawner, &unit->kind->unit))->key;
+        oh_unit_remove_from_world(world, oh_unit_at(world, oh_id_slot(oldest)), OH_REASON_LIMIT);
+    }
     return true;
 }
 
@@ -263,6 +275,7 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
     unit->modifiers.count = unit->listeners.count = unit->bindings.count = 0;
     unit->heard = 0;
     unit->listener_edits++;
+    oh_spawner_recount(world, unit);
     oh_event *event = oh_logs(world, OH_EVENT_DESPAWNED) && unit->kind->kind == OH_KIND_UNIT
                           ? oh_log_add(world, OH_EVENT_DESPAWNED, unit, NULL)
                           : NULL;
@@ -279,11 +292,6 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
     unit->body = 0;
     oh_touch(world, unit, OH_TOPIC_LIFE | OH_TOPIC_CASTS);
     oh_encounters_reconsider(world, unit);
-    if (unit->source) {
-        oh_unit_data *spawner = oh_unit_at(world, unit->source);
-        oh_ids_remove(world, &spawner->spawned, unit->id);
-        oh_touch(world, spawner, OH_TOPIC_SPAWNED);
-    }
     oh_unit_let_go(world, oh_id_slot(unit->id));
 }
 
@@ -298,8 +306,9 @@ void oh_unit_bury(oh_world *world, oh_unit_data *unit)
     unit->flags &= ~(uint32_t)OH_UNIT_BURYING;
     if (unit->refs || unit->flags & OH_UNIT_PINNED)
         return;
-    oh_vec *vectors[] = {&unit->instances, &unit->listeners, &unit->modifiers, &unit->tag_counts, &unit->adjustments,
-                         &unit->watchers,  &unit->bindings,  &unit->streams,   &unit->spawned};
+    oh_vec *vectors[] = {&unit->holdings,    &unit->listeners, &unit->modifiers, &unit->tag_counts,
+                         &unit->adjustments, &unit->bindings,  &unit->streams};
+    oh_tree_free(world, &unit->watchers);
     for (size_t i = 0; i < OH_COUNT(vectors); i++)
         oh_vec_free(world, vectors[i]);
     if (unit->source)

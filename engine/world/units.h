@@ -48,6 +48,9 @@ oh_instance_data *oh_unit_embody(oh_world *world, oh_unit_data *unit, const oh_s
 /* How many of one of its kind's items it starts with. */
 uint32_t oh_unit_innate_count(oh_world *world, oh_unit_data *unit, const oh_amount *item);
 struct oh_group *oh_units_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *kind);
+uint32_t oh_units_spawned_count(const oh_world *world, const oh_unit_data *spawner, const oh_def *kind);
+/* Call it when a unit may have begun or ceased to count among its spawner's living. */
+void oh_spawner_recount(oh_world *world, const oh_unit_data *unit);
 void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason reason);
 
 void oh_unit_bury(oh_world *world, oh_unit_data *unit);

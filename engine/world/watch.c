@@ -11,37 +11,32 @@ void oh_mark_dirty(oh_world *world, oh_instance_data *instance)
         instance->flags |= OH_INSTANCE_DIRTY;
 }
 
-static void wake(oh_world *world, oh_vec watchers, uint64_t topics)
+static void wake(oh_world *world, uint64_t id)
 {
-    const oh_watcher *items = oh_vec_items(world, watchers);
-    for (uint32_t i = 0; i < watchers.count; i++)
-        if (items[i].topics & topics)
-            oh_mark_dirty(world, oh_instance_of(world, items[i].instance));
+    oh_mark_dirty(world, oh_instance_of(world, id));
 }
 
 void oh_touch_watchers(oh_world *world, const oh_unit_data *unit, uint64_t topics)
 {
-    wake(world, unit->watchers, topics);
-    if (world->state.is.watched & topics)
-        wake(world, world->state.is.watchers, topics);
+    oh_tree_visit(world, unit->watchers, topics, wake);
+    oh_tree_visit(world, world->state.is.watchers, topics, wake);
 }
 
 /* `unit` is NULL for every unit. No topics: stop watching. */
 static void subscribe(oh_world *world, oh_unit_data *unit, uint64_t id, uint64_t topics)
 {
-    oh_vec *watchers = unit ? &unit->watchers : &world->state.is.watchers;
-    uint64_t *watched = unit ? &unit->watched : &world->state.is.watched;
-    bool found;
-    uint32_t place = oh_ids_place(world, *watchers, sizeof(oh_watcher), id, &found);
-    if (topics && (found || OH_VEC_INSERT(world, watchers, oh_watcher, place)))
-        OH_VEC_ITEMS(world, *watchers, oh_watcher)[place] = (oh_watcher){id, topics};
-    else if (found)
-        OH_VEC_ERASE(world, watchers, oh_watcher, place);
-    *watched |= topics;
-    if (!watchers->count)
-        *watched = unit ? unit->kind->unit.followed : 0;
-    if (!unit)
+    oh_tree *watchers = unit ? &unit->watchers : &world->state.is.watchers;
+    if (topics)
+        oh_tree_put(world, watchers, (oh_tree_item){id, .bits = topics}, OH_FOLD_BITS);
+    else
+        oh_tree_remove(world, watchers, id, OH_FOLD_BITS);
+    uint64_t watched = *watchers ? oh_tree_top(world, *watchers)->bits : 0;
+    if (unit) {
+        unit->watched = watched | unit->kind->unit.followed;
+    } else {
+        world->state.is.watched = watched;
         oh_world_refresh_masks(world);
+    }
 }
 
 typedef struct interest {
@@ -82,9 +77,11 @@ static uint32_t merge(interest *interests, uint32_t count)
 
 static void unsubscribe_others(oh_world *world, oh_instance_data *instance, const interest *interests, uint32_t count)
 {
-    oh_vec *watching = &((oh_rare *)oh_heap_at(world, instance->rare))->watching;
-    for (uint32_t i = watching->count; i-- > 0;) {
-        uint64_t id = OH_VEC_ITEMS(world, *watching, uint64_t)[i];
+    oh_ids *watching = &((oh_rare *)oh_heap_at(world, instance->rare))->watching;
+    uint32_t watched;
+    const uint64_t *ids = oh_ids_copy(world, *watching, &watched);
+    for (uint32_t i = 0; i < watched; i++) {
+        uint64_t id = ids[i];
         oh_unit_data *unit = oh_unit_by_id(world, id);
         bool stale = id && !unit;
         bool kept = false;
@@ -94,7 +91,7 @@ static void unsubscribe_others(oh_world *world, oh_instance_data *instance, cons
             continue;
         if (!stale)
             subscribe(world, unit, instance->id, 0);
-        OH_VEC_ERASE(world, watching, uint64_t, i);
+        oh_ids_remove(world, watching, id);
     }
 }
 
@@ -147,20 +144,7 @@ bool oh_follow(oh_world *world, oh_instance_data *instance, const oh_node *node,
     return false;
 }
 
-/* Keeps them oldest first. They mostly arrive that way. */
-static void queue_check(oh_world *world, oh_instance_data *instance, uint32_t first)
-{
-    if (instance->flags & OH_INSTANCE_UNCHECKED || !OH_WORLD_PUSH(world, world->unchecked, instance))
-        return;
-    instance->flags |= OH_INSTANCE_UNCHECKED;
-    oh_instance_data **items = world->unchecked.items;
-    uint32_t place = world->unchecked.count - 1;
-    for (; place > first && items[place - 1]->id > instance->id; place--)
-        items[place] = items[place - 1];
-    items[place] = instance;
-}
-
-static void refresh(oh_world *world, oh_instance_data *instance, uint32_t first_unchecked)
+static void refresh(oh_world *world, oh_instance_data *instance)
 {
     const oh_def *def = instance->def;
     oh_unit_data *owner = oh_owner(world, instance);
@@ -173,10 +157,10 @@ static void refresh(oh_world *world, oh_instance_data *instance, uint32_t first_
     for (uint32_t i = 0; oh_def_is_body(def) && i < def->unit.foreign->count; i++)
         oh_attribute_refresh(world, owner, def->unit.foreign->ids[i]);
     if (def->traits & OH_TRAIT_CONDITIONS && !world->loading)
-        queue_check(world, instance, first_unchecked);
+        oh_tree_put(world, &world->unchecked, (oh_tree_item){.key = instance->id}, OH_FOLD_NONE);
 }
 
-static void refresh_dirty(oh_world *world, uint32_t first_unchecked)
+static void refresh_dirty(oh_world *world)
 {
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     uint64_t budget =
@@ -191,7 +175,7 @@ static void refresh_dirty(oh_world *world, uint32_t first_unchecked)
             oh_report_once(world, instance, instance->def->place);
             continue;
         }
-        refresh(world, instance, first_unchecked);
+        refresh(world, instance);
         oh_arena_rewind(&world->scratch, mark);
     }
     world->dirty.count = 0;
@@ -203,7 +187,7 @@ static void announce_changes(oh_world *world)
     for (uint32_t i = 0; i < world->changes.count; i++) {
         oh_change change = world->changes.items[i];
         double value = change.unit->cells[change.attribute];
-        change.unit->flags &= ~(uint32_t)OH_UNIT_CHANGED;
+        change.unit->change = 0;
         if (value == change.old)
             continue;
         oh_event *event = oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED)
@@ -230,18 +214,17 @@ void oh_settle_changes(oh_world *world)
     if (world->settling)
         return;
     world->settling = true;
-    for (uint32_t next = 0;;) {
-        refresh_dirty(world, next);
+    for (;;) {
+        refresh_dirty(world);
         if (world->changes.count)
             announce_changes(world);
-        if (next == world->unchecked.count)
+        if (!world->unchecked)
             break;
-        oh_instance_data *instance = world->unchecked.items[next++];
-        instance->flags &= ~(uint32_t)OH_INSTANCE_UNCHECKED;
+        oh_instance_data *instance = oh_instance_of(world, oh_tree_first(world, world->unchecked)->key);
+        oh_tree_remove(world, &world->unchecked, instance->id, OH_FOLD_NONE);
         if (!oh_is_removed(instance) && OH_LIKELY(!world->status))
             oh_conditions_check(world, instance);
     }
-    world->unchecked.count = 0;
     while (world->switched.count)
         world->switched.items[--world->switched.count]->flags &= ~(uint32_t)(OH_INSTANCE_SWITCHED | OH_INSTANCE_LOCKED);
     world->settling = false;

@@ -73,7 +73,8 @@ void oh_world_reset(oh_world *world)
     world->queue_end = &world->queue;
     world->resumes = NULL;
     world->resumes_end = &world->resumes;
-    world->dirty.count = world->unchecked.count = world->switched.count = world->unbinding.count = 0;
+    world->unchecked = 0;
+    world->dirty.count = world->switched.count = world->unbinding.count = 0;
     world->dead_instances.count = world->unfitted.count = world->dead_units.count = world->changes.count = 0;
     world->unit_grid.built = world->zone_grid.built = false;
     oh_world_follow_rules(world);
@@ -117,7 +118,6 @@ void oh_world_free(oh_world *world)
     oh_text_free(&world->fault.text);
     oh_text_free(&world->bytes);
     OH_ARRAY_FREE(allocator, world->dirty);
-    OH_ARRAY_FREE(allocator, world->unchecked);
     OH_ARRAY_FREE(allocator, world->switched);
     OH_ARRAY_FREE(allocator, world->unbinding);
     OH_ARRAY_FREE(allocator, world->dead_instances);

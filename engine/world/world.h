@@ -49,6 +49,7 @@ typedef struct oh_log {
 typedef struct oh_change {
     oh_unit_data *unit;
     uint32_t attribute;
+    uint32_t earlier; /* 1 + the unit's entry before this, or 0. */
     double old;
 } oh_change;
 
@@ -84,7 +85,8 @@ struct oh_world {
     oh_arena messages; /* Cleared after each cause. */
     oh_arena scratch;  /* Positions, groups and records that a formula or verb makes in passing. */
 
-    OH_ARRAY(oh_instance_data *) dirty, unchecked, switched, unbinding, dead_instances;
+    OH_ARRAY(oh_instance_data *) dirty, switched, unbinding, dead_instances;
+    oh_tree unchecked; /* Ids. It is empty between causes, so it can live in the state's heap. */
     OH_ARRAY(oh_unit_data *) unfitted, dead_units;
     OH_ARRAY(oh_change) changes;
 
@@ -224,6 +226,26 @@ OH_INLINE void *oh_heap_at(const oh_world *world, uint32_t block)
     return oh_pool_at(&world->state.heap, block, OH_HEAP_UNIT);
 }
 
+uint32_t oh_block_make(oh_world *world, uint32_t size_class);
+
+/* A block of OH_HEAP_UNIT << size_class bytes, or 0. */
+OH_INLINE uint32_t oh_block_take(oh_world *world, uint32_t size_class)
+{
+    uint32_t *free_list = &world->state.is.free_blocks[size_class];
+    uint32_t block = *free_list;
+    if (OH_UNLIKELY(!block))
+        return oh_block_make(world, size_class);
+    memcpy(free_list, oh_heap_at(world, block), sizeof *free_list);
+    return block;
+}
+
+OH_INLINE void oh_block_give(oh_world *world, uint32_t block, uint32_t size_class)
+{
+    uint32_t *free_list = &world->state.is.free_blocks[size_class];
+    memcpy(oh_heap_at(world, block), free_list, sizeof *free_list);
+    *free_list = block;
+}
+
 /* A zeroed block, or 0. */
 uint32_t oh_heap_take(oh_world *world, size_t size);
 /* 0 is allowed. */
@@ -252,29 +274,24 @@ OH_INLINE void *oh_vec_insert(oh_world *world, oh_vec *vec, uint32_t index, size
     return gap;
 }
 
-OH_INLINE void oh_vec_erase(oh_world *world, oh_vec *vec, uint32_t index, size_t size)
+OH_INLINE void oh_vec_erase(oh_world *world, oh_vec *vec, void *item, size_t size)
 {
-    char *gap = (char *)oh_vec_items(world, *vec) + index * size;
-    if (index < --vec->count)
-        memmove(gap, gap + size, (vec->count - index) * size);
+    const char *last = (const char *)oh_vec_items(world, *vec) + --vec->count * size;
+    if (item != last)
+        memmove(item, (char *)item + size, (size_t)(last - (char *)item));
 }
 
 #define OH_VEC_ITEMS(world, vec, type) ((type *)oh_vec_items(world, vec))
 #define OH_VEC_INSERT(world, vec, type, index) ((type *)oh_vec_insert(world, vec, index, sizeof(type)))
 #define OH_VEC_APPEND(world, vec, type) OH_VEC_INSERT(world, vec, type, (vec)->count)
-#define OH_VEC_ERASE(world, vec, type, index) oh_vec_erase(world, vec, index, sizeof(type))
+#define OH_VEC_ERASE(world, vec, type, index)                                                                          \
+    oh_vec_erase(world, vec, &OH_VEC_ITEMS(world, *(vec), type)[index], sizeof(type))
 
 bool oh_vec_set_bytes(oh_world *world, oh_vec *vec, const void *bytes, size_t size);
-/* A copy in the scratch arena, for walking a vector that may change meanwhile. Sets *count to 0 on failure. */
-void *oh_vec_copy(oh_world *world, oh_vec vec, size_t size, uint32_t *count);
 
 void oh_sort_ids(uint64_t *ids, uint32_t count);
 /* Where `id` is or belongs, in a vector of items that start with their id. */
 uint32_t oh_ids_place(const oh_world *world, oh_vec vec, size_t size, uint64_t id, bool *found);
-bool oh_ids_have(const oh_world *world, oh_vec vec, uint64_t id);
-/* Each returns whether it changed the set. */
-bool oh_ids_add(oh_world *world, oh_vec *vec, uint64_t id);
-bool oh_ids_remove(oh_world *world, oh_vec *vec, uint64_t id);
 
 /* log.c */
 OH_INLINE bool oh_logs(const oh_world *world, oh_event_type type)

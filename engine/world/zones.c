@@ -47,9 +47,9 @@ static void linger(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, 
     oh_timer_update(world, holder);
 }
 
-void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit)
+void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, const oh_def *def)
 {
-    oh_walk walk = oh_walk_instances(world, unit);
+    oh_walk walk = oh_walk_definition(world, unit, def);
     for (oh_instance_data *aura; (aura = oh_walk_next(world, &walk));) {
         if (!(aura->flags & OH_INSTANCE_AURA) || !oh_ids_have(world, oh_rare_of(world, zone)->bonds, aura->id))
             continue;
@@ -76,8 +76,8 @@ static void leave(oh_world *world, oh_instance_data *zone, uint64_t id)
         return;
     oh_instance_changed(world, zone, oh_owner(world, zone));
     oh_contact_raise(world, OH_ON_LEAVE, zone, unit, unit->at, NULL, OH_MESSAGE_ALWAYS);
-    if (zone->rare)
-        oh_zone_drop_aura(world, zone, unit);
+    if (zone->rare && zone->def->zone.aura)
+        oh_zone_drop_aura(world, zone, unit, zone->def->zone.aura->definition);
 }
 
 static bool covers(const oh_world *world, const oh_instance_data *zone, const oh_unit_data *unit)
@@ -103,7 +103,7 @@ void oh_zone_survey(oh_world *world, oh_instance_data *zone)
 {
     const oh_zone_part *part = oh_zone_of(world, zone);
     uint32_t count;
-    const uint64_t *inside = oh_vec_copy(world, part->inside, sizeof *inside, &count);
+    const uint64_t *inside = oh_ids_copy(world, part->inside, &count);
     for (uint32_t i = 0; i < count; i++)
         if (!covers(world, zone, oh_unit_by_id(world, inside[i])))
             leave(world, zone, inside[i]);
@@ -155,12 +155,8 @@ void oh_zone_end(oh_world *world, oh_instance_data *zone, oh_reason reason)
 
 oh_group *oh_zones_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *def)
 {
-    oh_group *group = oh_group_make(world, OH_TYPE_INSTANCE, oh_instance_stacks(world, spawner, def));
-    const oh_owned *owned = oh_vec_items(world, spawner->instances);
-    for (uint32_t i = 0; group && i < spawner->instances.count; i++)
-        if (owned[i].definition == def->index)
-            group->members[group->count++] = (oh_member){.id = oh_instance_at(world, owned[i].slot)->id};
-    return group;
+    oh_walk walk = oh_walk_definition(world, spawner, def);
+    return oh_group_of_ids(world, OH_TYPE_INSTANCE, walk.ids, walk.count);
 }
 
 /* The offset that puts an attached zone where it is now. */

@@ -27,7 +27,7 @@ struct workload {
 
 /* Each list ends with an empty entry. */
 extern const struct workload core_workloads[], game_workloads[], baseline_workloads[], verb_workloads[],
-    scale_workloads[];
+    crowd_workloads[], scale_workloads[];
 
 /* game.c */
 void horde_frames(struct pass *pass, const struct workload *workload);

@@ -4,25 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The whole life of each of many stacks or instances on one unit. They begin at different instants. */
-static void pile_up(struct pass *pass, const struct workload *workload)
-{
-    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
-    oh_unit *unit = spawn_units(world, "Unit", 1);
-    oh_definition effect = definition(world, workload->variant);
-    start_clock(pass);
-    for (int i = 0; i < workload->size; i++) {
-        oh_unit_apply(world, *unit, effect, NULL, NULL);
-        oh_world_advance(world, 1);
-    }
-    pass->checksum = sum_of(world, unit, 1, "Attack");
-    oh_world_advance(world, 20 * OH_SECOND);
-    stop_clock(pass, workload->size);
-    pass->checksum += sum_of(world, unit, 1, "Attack");
-    destroy_world(world);
-    free(unit);
-}
-
 /* Spawning, buffing, hitting and despawning each unit. */
 static void crowd(struct pass *pass, const struct workload *workload)
 {
@@ -72,17 +53,7 @@ static void radius_queries(struct pass *pass, const struct workload *workload)
     free(units);
 }
 
-#define PILES(name, effect)                                                                                            \
-    {name "-100", "ns", pile_up, 100, 100, effect}, {name "-1000", "ns", pile_up, 1000, 1000, effect},                 \
-    {                                                                                                                  \
-        name "-10000", "ns", pile_up, 10000, 10000, effect                                                             \
-    }
-
-const struct workload scale_workloads[] = {PILES("stacks", "Stacks"),
-                                           PILES("timed-stacks", "Timers"),
-                                           PILES("instances", "Instances"),
-                                           PILES("ticking-instances", "Ticking"),
-                                           {"units-1000", "ns", crowd, 1000, 1000},
+const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 1000},
                                            {"units-10000", "ns", crowd, 10000, 10000},
                                            {"units-100000", "ns", crowd, 100000, 100000},
                                            {"radius-1000", "ns", radius_queries, 200000, 1000},

@@ -132,10 +132,9 @@ static void expect_unit(scribe *s, oh_unit_data *unit)
     oh_text_format(&s->out, "{ %s, %s, %s })\n", brief(&digits[0], unit->at.x), brief(&digits[1], unit->at.y),
                    brief(&digits[2], unit->at.z));
     expect_pools(s, unit);
-    for (uint32_t i = 0; i < unit->instances.count; i++) {
-        const oh_instance_data *instance =
-            oh_instance_at(world, OH_VEC_ITEMS(world, unit->instances, oh_owned)[i].slot);
-        if (instance->def->kind != OH_KIND_EFFECT || oh_instance_first(world, unit, instance->def) != instance)
+    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_EFFECT);
+    for (const oh_instance_data *instance; (instance = oh_walk_next(world, &walk));) {
+        if (oh_instance_first(world, unit, instance->def) != instance)
             continue;
         begin_expectation(s, unit, ":stacks(", instance->def->name, ")");
         oh_text_format(&s->out, "%u)\n", oh_instance_stacks(world, unit, instance->def));

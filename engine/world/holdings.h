@@ -1,0 +1,94 @@
+/* Which instances a unit has. Its holdings name the oldest of each definition. Several of one definition are a crowd,
+ * which is kept in trees, so that no cost depends on its size. */
+#ifndef OH_WORLD_HOLDINGS_H
+#define OH_WORLD_HOLDINGS_H
+
+#include "world/trees.h"
+
+/* The tree that a unit keeps for a definition, a modifier or a rule; 0 if it has none. */
+oh_tree oh_crowd_of(const oh_world *world, const oh_unit_data *unit, const void *subject);
+/* These change that tree, and return it as it then is. */
+oh_tree oh_crowd_put(oh_world *world, oh_unit_data *unit, const void *subject, oh_tree_item item, oh_fold fold);
+oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject, uint64_t key, oh_fold fold);
+
+OH_INLINE oh_holding *oh_holding_of(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
+{
+    oh_holding *holding = oh_vec_items(world, unit->holdings);
+    for (uint32_t left = unit->holdings.count; left; left--, holding++)
+        if (holding->definition == def->index)
+            return holding;
+    return NULL;
+}
+
+/* The oldest instance of one of its holdings. Abilities come oldest first; others in no order. */
+OH_INLINE oh_instance_data *oh_held_at(const oh_world *world, const oh_unit_data *unit, uint32_t index)
+{
+    return oh_instance_at(world, OH_VEC_ITEMS(world, unit->holdings, oh_holding)[index].oldest);
+}
+
+/* The oldest that has not ended. An ability that is no longer granted counts. */
+OH_INLINE oh_instance_data *oh_instance_first(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
+{
+    const oh_holding *holding = oh_holding_of(world, unit, def);
+    return holding ? oh_instance_at(world, holding->oldest) : NULL;
+}
+
+/* The same, among those of an effect that stacks by source. */
+oh_instance_data *oh_instance_from(const oh_world *world, const oh_unit_data *unit, const oh_def *def, uint32_t source);
+/* Given the oldest of a definition on its owner, the newest that is on; or NULL. */
+const oh_instance_data *oh_newest_on(const oh_world *world, const oh_instance_data *oldest);
+
+/* For the first of its definition on this owner. False when memory ran out. */
+OH_INLINE bool oh_holding_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    oh_holding *holding = OH_VEC_APPEND(world, &owner->holdings, oh_holding);
+    if (OH_LIKELY(holding))
+        *holding = (oh_holding){instance->def->index, oh_id_slot(instance->id)};
+    return holding != NULL;
+}
+
+/* For any that is newer than the rest. Its source and stacks are set. */
+bool oh_instance_list(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
+/* Returns whether others of its definition remain. */
+bool oh_crowd_leave(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner, oh_holding *holding);
+
+OH_INLINE void oh_instance_unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    oh_holding *holding = oh_holding_of(world, owner, instance->def);
+    if (OH_LIKELY(holding) && !(owner->crowds && oh_crowd_leave(world, instance, owner, holding)))
+        oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
+}
+
+void oh_crowd_recount(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
+
+OH_INLINE void oh_instance_set_stacks(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, uint32_t stacks)
+{
+    instance->stacks = stacks;
+    if (owner->crowds)
+        oh_crowd_recount(world, instance, owner);
+}
+
+/* What scripts and the host see: no hidden instance, body or ability that was taken away. */
+bool oh_instance_is_visible(const oh_instance_data *instance);
+oh_instance_data *oh_instance_find(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
+uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
+uint32_t oh_instance_count(const oh_world *world, const oh_unit_data *unit);
+
+/* Instances as they are now, oldest first, for a loop that may end some or add others. It lives in the scratch arena.
+ */
+typedef struct oh_walk {
+    const uint64_t *ids;
+    uint32_t next, count;
+} oh_walk;
+
+typedef bool oh_def_test(const oh_world *world, const oh_def *def, const void *context);
+
+oh_walk oh_walk_where(oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context);
+oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit);
+oh_walk oh_walk_kind(oh_world *world, const oh_unit_data *unit, oh_kind kind);
+/* `def` may be NULL, for none. */
+oh_walk oh_walk_definition(oh_world *world, const oh_unit_data *unit, const oh_def *def);
+/* Skips those that have ended since. NULL at the end. */
+oh_instance_data *oh_walk_next(const oh_world *world, oh_walk *walk);
+
+#endif

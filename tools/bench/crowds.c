@@ -1,0 +1,223 @@
+/* Thousands of something on one unit, or tied to one. The time for each should stay level as their number grows. */
+#include "bench.h"
+
+#include <stdlib.h>
+
+struct crowd {
+    oh_world *world;
+    oh_unit host;
+    oh_unit *others;
+    oh_instance *instances;
+    uint32_t count;
+    oh_definition effect;
+};
+
+static struct crowd open_crowd(const struct workload *workload, bool with_others)
+{
+    struct crowd crowd = {create_world(bench_rules("scale.lua"), NULL), .count = (uint32_t)workload->size};
+    oh_unit *host = spawn_units(crowd.world, "Unit", 1);
+    crowd.host = *host;
+    free(host);
+    crowd.others = with_others ? spawn_units(crowd.world, "Unit", crowd.count) : NULL;
+    crowd.instances = allocate(crowd.count, sizeof(oh_instance));
+    crowd.effect = definition(crowd.world, workload->variant);
+    return crowd;
+}
+
+static double attack_of_host(const struct crowd *crowd)
+{
+    return sum_of(crowd->world, &crowd->host, 1, "Attack");
+}
+
+/* By now nothing of the crowd is left on the host. */
+static void close_crowd(struct pass *pass, struct crowd *crowd)
+{
+    stop_clock(pass, crowd->count);
+    pass->checksum += attack_of_host(crowd);
+    destroy_world(crowd->world);
+    free(crowd->others);
+    free(crowd->instances);
+}
+
+/* They begin at different instants. */
+static double pile_up(const struct crowd *crowd)
+{
+    oh_apply_def application = oh_default_apply_def();
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        application.source = crowd->others ? crowd->others[i] : (oh_unit){0};
+        oh_unit_apply(crowd->world, crowd->host, crowd->effect, &application, &crowd->instances[i]);
+        oh_world_advance(crowd->world, 1);
+    }
+    return attack_of_host(crowd);
+}
+
+/* Visits each index once, in no order, since the count has no factors but 2 and 5. */
+static uint32_t scattered(const struct crowd *crowd, uint32_t index)
+{
+    return (uint32_t)((uint64_t)index * 7919 % crowd->count);
+}
+
+static void expire(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    start_clock(pass);
+    pass->checksum = pile_up(&crowd);
+    oh_world_advance(crowd.world, 20 * OH_SECOND);
+    close_crowd(pass, &crowd);
+}
+
+static void remove_anywhere(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, true);
+    start_clock(pass);
+    pass->checksum = pile_up(&crowd);
+    for (uint32_t i = 0; i < crowd.count; i++)
+        oh_instance_remove(crowd.world, crowd.instances[scattered(&crowd, i)]);
+    close_crowd(pass, &crowd);
+}
+
+/* Whatever else happens to the unit, once for each instance that it carries. */
+static void carry_on(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    oh_definition passing = definition(crowd.world, "Passing");
+    oh_tag tag = oh_find_tag(oh_world_rules(crowd.world), "Tag4");
+    pass->checksum = pile_up(&crowd);
+    start_clock(pass);
+    for (uint32_t i = 0; i < crowd.count; i++) {
+        oh_unit_apply(crowd.world, crowd.host, passing, NULL, NULL);
+        oh_unit_find(crowd.world, crowd.host, passing, NULL);
+        oh_unit_damage(crowd.world, crowd.host, 1, NULL, NULL);
+        oh_unit_dispel(crowd.world, crowd.host, tag);
+    }
+    oh_unit_remove(crowd.world, crowd.host, crowd.effect, OH_ALL_STACKS);
+    close_crowd(pass, &crowd);
+}
+
+static void dispel(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    start_clock(pass);
+    pass->checksum = pile_up(&crowd);
+    oh_unit_dispel(crowd.world, crowd.host, oh_find_tag(oh_world_rules(crowd.world), "Tag1"));
+    close_crowd(pass, &crowd);
+}
+
+static void hear_and_die(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    start_clock(pass);
+    pass->checksum = pile_up(&crowd);
+    oh_unit_heal(crowd.world, crowd.host, 1, NULL, NULL);
+    oh_unit_damage(crowd.world, crowd.host, 1e9, NULL, NULL);
+    close_crowd(pass, &crowd);
+}
+
+static void save_and_load(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    pile_up(&crowd);
+    start_clock(pass);
+    oh_bytes *save;
+    must(crowd.world, oh_world_save(crowd.world, &save));
+    must(crowd.world, oh_world_load(crowd.world, save->data, save->size, NULL));
+    oh_bytes_destroy(save);
+    close_crowd(pass, &crowd);
+}
+
+/* The variant is an item that makes one more at each poke. They go with it, or with its owner. */
+static void poke(const struct crowd *crowd)
+{
+    oh_signal signal = oh_find_signal(oh_world_rules(crowd->world), "Poke");
+    must(crowd->world, oh_unit_give(crowd->world, crowd->host, crowd->effect, 1));
+    for (uint32_t i = 0; i < crowd->count; i++)
+        oh_unit_send(crowd->world, crowd->host, signal, NULL);
+}
+
+static void bind(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    start_clock(pass);
+    poke(&crowd);
+    pass->checksum = attack_of_host(&crowd);
+    oh_unit_take(crowd.world, crowd.host, crowd.effect, 1);
+    close_crowd(pass, &crowd);
+}
+
+static void despawn_others(const struct crowd *crowd, const oh_unit *units)
+{
+    for (uint32_t i = 0; i < crowd->count; i++)
+        oh_unit_despawn(crowd->world, units[scattered(crowd, i)]);
+}
+
+static void summon(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    start_clock(pass);
+    poke(&crowd);
+    pass->checksum = attack_of_host(&crowd);
+    oh_units all;
+    must(crowd.world, oh_world_units(crowd.world, &all));
+    crowd.others = allocate(crowd.count, sizeof(oh_unit));
+    for (uint32_t i = 0; i < crowd.count; i++)
+        crowd.others[i] = all.items[i + 1];
+    despawn_others(&crowd, crowd.others);
+    close_crowd(pass, &crowd);
+}
+
+/* Each unit has an effect that follows one source, which then changes while the log shows what that does. */
+static void follow_one_source(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, true);
+    oh_apply_def application = oh_default_apply_def();
+    application.source = crowd.host;
+    start_clock(pass);
+    for (uint32_t i = 0; i < crowd.count; i++)
+        oh_unit_apply(crowd.world, crowd.others[i], crowd.effect, &application, NULL);
+    oh_world_subscribe(crowd.world, OH_EVENT_BIT(OH_EVENT_ERROR) | OH_EVENT_BIT(OH_EVENT_ATTRIBUTE_CHANGED), false);
+    oh_unit_set(crowd.world, crowd.host, oh_find_attribute(oh_world_rules(crowd.world), "Stat4"), 8);
+    oh_world_events(crowd.world);
+    pass->checksum = sum_of(crowd.world, crowd.others, crowd.count, "Attack") / 2;
+    despawn_others(&crowd, crowd.others);
+    close_crowd(pass, &crowd);
+}
+
+static void share_one_aura(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, true);
+    oh_instance zone;
+    start_clock(pass);
+    must(crowd.world, oh_unit_place(crowd.world, crowd.host, crowd.effect, NULL, &zone));
+    pass->checksum = sum_of(crowd.world, crowd.others, crowd.count, "Attack");
+    despawn_others(&crowd, crowd.others);
+    oh_instance_remove(crowd.world, zone);
+    close_crowd(pass, &crowd);
+}
+
+/* clang-format off */
+#define ROW(name, run, variant, size) {name "-" #size, "ns", run, size, size, variant}
+#define ON_ONE_UNIT(...) ROW(__VA_ARGS__, 100), ROW(__VA_ARGS__, 1000), ROW(__VA_ARGS__, 10000)
+#define ON_MANY_UNITS(...) ROW(__VA_ARGS__, 1000), ROW(__VA_ARGS__, 10000), ROW(__VA_ARGS__, 100000)
+
+const struct workload crowd_workloads[] = {
+    ON_ONE_UNIT("stacks", expire, "Stacks"),
+    ON_ONE_UNIT("timed-stacks", expire, "Timers"),
+    ON_ONE_UNIT("instances", expire, "Instances"),
+    ON_ONE_UNIT("ticking-instances", expire, "Ticking"),
+    ON_ONE_UNIT("counted-instances", expire, "Counting"),
+    ON_ONE_UNIT("five-operations", remove_anywhere, "Operations"),
+    ON_ONE_UNIT("live-modifiers", remove_anywhere, "Live"),
+    ON_ONE_UNIT("conditions", remove_anywhere, "Conditional"),
+    ON_ONE_UNIT("listeners", remove_anywhere, "Listening"),
+    ON_ONE_UNIT("sources", remove_anywhere, "BySource"),
+    ON_ONE_UNIT("lent-abilities", remove_anywhere, "Lending"),
+    ON_ONE_UNIT("other-calls", carry_on, "Granting"),
+    ON_ONE_UNIT("dispel", dispel, "Granting"),
+    ON_ONE_UNIT("hear-and-die", hear_and_die, "Listening"),
+    ON_ONE_UNIT("bound", bind, "Binder"),
+    ON_ONE_UNIT("save-and-load", save_and_load, "Live"),
+    ON_MANY_UNITS("one-source", follow_one_source, "Inspired"),
+    ON_MANY_UNITS("one-spawner", summon, "Summoner"),
+    ON_MANY_UNITS("one-aura", share_one_aura, "Hearth"),
+    {0}};
+/* clang-format on */
