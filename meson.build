@@ -40,6 +40,16 @@ subdir('engine')
 if with_tools
   subdir('tools')
   onhit_command = executable('onhit', command_sources, dependencies: command_dependencies, install: true)
+  install_subdir('docs', install_dir: get_option('datadir') / 'doc/onhit', strip_directory: true)
+  if meson.can_run_host_binaries()
+    custom_target(
+      output: 'onhit.1',
+      command: [find_program('python3'), files('tools/cli/man_page.py'), onhit_command],
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+  endif
 endif
 
 if with_tests
@@ -49,5 +59,7 @@ if with_tests
     c_args: bench_arguments,
     dependencies: [onhit_objects_dep, dependency('jansson'), dependency('libuv'), libm],
   )
+  # tests/install builds it against the installed library. Here it meets our warnings and linters.
+  executable('game-loop', 'tools/examples/game_loop.c', dependencies: [onhit_dep, libm])
   subdir('tests')
 endif
