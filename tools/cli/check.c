@@ -12,13 +12,6 @@ struct findings {
     uint32_t mistakes, warnings, files;
 };
 
-static void print_json(json_t *object)
-{
-    json_dumpf(need_memory(object), stdout, JSON_COMPACT);
-    putchar('\n');
-    json_decref(object);
-}
-
 /* False if the diagnostic is about no file that exists. */
 static bool find_file(char full[PATH_MAX], const struct project *project, const oh_diagnostic *diagnostic)
 {
@@ -42,11 +35,10 @@ static void print_finding(struct findings *findings, const struct project *proje
         return;
     }
     char path[PATH_MAX];
-    json_t *object = json_pack("{ss}", "type", "diagnostic");
-    json_object_update_new(object, diagnostic_json(diagnostic));
+    json_t *object = diagnostic_line(diagnostic);
     if (find_file(path, project, diagnostic))
         json_object_set_new(object, "path", text_json(path));
-    print_json(object);
+    print_json_line(object);
 }
 
 static void print_findings(void *findings, const struct project *project, const oh_report *report)
@@ -144,16 +136,11 @@ static bool check_paths(struct findings *findings)
     return found;
 }
 
-static const char *plural(uint32_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_summary(const struct findings *findings)
 {
     if (findings->options->json) {
-        print_json(json_pack("{ss sI sI}", "type", "summary", "errors", (json_int_t)findings->mistakes, "warnings",
-                             (json_int_t)findings->warnings));
+        print_json_line(json_pack("{ss sI sI}", "type", "summary", "errors", (json_int_t)findings->mistakes, "warnings",
+                                  (json_int_t)findings->warnings));
         return;
     }
     if (findings->mistakes)

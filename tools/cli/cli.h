@@ -7,6 +7,8 @@
 #include <limits.h>
 #include <stdio.h>
 
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
 enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 enum { DEFAULT_SECONDS = 600, MOST_CHANGES = 256 };
 
@@ -27,14 +29,21 @@ struct options {
     bool log;
 };
 
+/* options.c */
+struct options default_options(const char *program);
 /* Takes in the option that getopt has just read. Returns an exit status. */
 int read_option(int letter, struct options *options);
+/* Whether the text is a finite number. */
+bool read_number(const char *text, double *number);
+/* Whether the text up to the character `last` is a whole number in this range. */
+bool read_whole(const char *text, char last, uint64_t least, uint64_t most, uint64_t *number);
 
 /* Each returns the exit status. */
 int play_command(const struct options *options);
 int run_command(const struct options *options);
 int test_command(const struct options *options);
 int check_command(const struct options *options);
+int replay_command(const struct options *options);
 int new_command(const struct options *options);
 int describe_command(const struct options *options);
 int types_command(const struct options *options);
@@ -43,13 +52,30 @@ int import_tags_command(const struct options *options);
 /* Runs the command, and again after each save, until it is interrupted. */
 int watch_command(const struct options *options, int (*command)(const struct options *));
 
-/* replay.c */
-int replay_command(const struct options *options);
-/* Reads --from or --to, and returns the exit status. */
-int read_moment(const char *text, oh_time *moment);
-/* For --record. Each is false, having said so, if it could not. */
-bool begin_recording(oh_world *world, const char *path);
-bool keep_recording(oh_world *world, const char *path);
+/* files.c */
+bool is_folder(const char *path);
+bool exists(const char *folder, const char *name);
+bool is_script(const char *name);
+/* Whether the name is that of a script or a sheet. */
+bool is_read_by_rules(const char *name);
+/* False if it does not fit. */
+bool join_path(char joined[PATH_MAX], const char *folder, const char *name);
+/* The next four say why when they fail. */
+/* For the caller to free. `too_large` is what to say of a file of more than `most` bytes. */
+char *read_whole_file(const char *path, size_t most, const char *too_large, size_t *size);
+/* Closes a stream, which is NULL if it could not be opened, and returns whether all was written. */
+bool finish_writing(FILE *stream, const char *path);
+/* These make the folders on the way too, and fail if the file is already there. */
+bool create_file(const char *folder, const char *name, const char *text);
+bool create_binary_file(const char *folder, const char *name, const char *bytes, size_t size);
+
+typedef struct file_list {
+    char **paths;
+    size_t count;
+} file_list;
+
+void add_path(file_list *list, const char *path);
+void free_file_list(file_list *list);
 
 /* project.c */
 struct project {
@@ -64,22 +90,11 @@ bool need_project(const struct options *options, struct project *project);
 /* `file` may be NULL. NULL after a mistake; the report is the caller's to destroy either way. */
 oh_rules *load_rules(const struct project *project, const char *file, oh_report **report);
 bool matches_filter(const struct options *options, const char *name);
-bool is_folder(const char *path);
 bool is_project(const char *folder);
-/* Whether the name is that of a script or a sheet. */
-bool is_read_by_rules(const char *name);
-/* False if it does not fit. */
-bool join_path(char joined[PATH_MAX], const char *folder, const char *name);
-
-typedef struct file_list {
-    char **paths;
-    size_t count;
-} file_list;
-
-void add_path(file_list *list, const char *path);
 /* Adds a file, or the .lua files under a folder in order of name. False, having said so, if there is no such path. */
 bool add_scenario_files(file_list *list, const char *path);
-void free_file_list(file_list *list);
+/* Adds those under the project's tests/. False, having said so, if that cannot be read. */
+bool add_test_files(file_list *files, const struct project *project);
 
 /* output.c */
 enum colour { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, MAGENTA, CYAN };
@@ -88,6 +103,12 @@ enum colour { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, MAGENTA, CYAN };
 const char *ink(FILE *stream, enum colour colour);
 /* Writes scripts' text with its control characters, but for newlines, made harmless. */
 void put_text(FILE *stream, const char *text);
+/* The same, as a writer. */
+oh_writer stream_writer(FILE *stream);
+/* "s", or "" for 1. */
+const char *plural(double count);
+/* For the caller to free. */
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* A copy that is valid UTF-8, for the caller to free. */
 char *valid_utf8(const char *text);
 /* As one word for a shell. */
@@ -99,6 +120,8 @@ void print_report(FILE *stream, const struct project *project, const oh_report *
 int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Ends the program if `block` is NULL. */
 void *need_memory(void *block);
+/* Ends the program if memory ran out. */
+bool succeeded(oh_status status);
 
 /* log_text.c */
 typedef struct text_log {

@@ -30,7 +30,7 @@ static void set_unit(json_t *object, const char *key, const char *kind_key, oh_u
     set_text(object, kind_key, kind);
 }
 
-json_t *point_json(oh_vec3 point)
+static json_t *point_json(oh_vec3 point)
 {
     return json_pack("[fff]", point.x, point.y, point.z);
 }
@@ -103,7 +103,7 @@ static void set_numbers(json_t *object, const oh_event *event)
          event->duration == OH_FOREVER ? 0 : OF(HELD) | OF(KNOCKBACK) | OF(EFFECT_APPLIED)},
     };
     uint32_t type = OH_EVENT_BIT(event->type);
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+    for (size_t i = 0; i < COUNT(numbers); i++)
         if (numbers[i].types & type)
             json_object_set_new(object, numbers[i].key, json_real(numbers[i].value));
     if (type & (OF(EFFECT_APPLIED) | OF(EFFECT_REMOVED) | OF(ITEM_CHANGED) | OF(RULE) | OF(RULE_SKIPPED)))
@@ -145,7 +145,7 @@ json_t *event_json(const oh_event *event, bool with_terms)
     set_text(object, "reason", oh_reason_name((oh_reason)event->reason));
     set_place(object, event->file, event->line);
     set_numbers(object, event);
-    for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
+    for (size_t i = 0; i < COUNT(flags); i++)
         if (event->flags >> i & 1)
             json_object_set_new(object, flags[i], json_true());
     set_lists(object, event);

@@ -1,7 +1,6 @@
 /* Results as JUnit XML. */
 #include "cli.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,9 +61,7 @@ bool junit_end(struct junit *junit, const char *path)
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%d\" failures=\"%d\">\n"
                 "  <testsuite name=\"onhit\" tests=\"%d\" failures=\"%d\">\n%s  </testsuite>\n</testsuites>\n",
                 junit->tests, junit->failures, junit->tests, junit->failures, junit->text);
-    bool written = !path || (stream && fclose(stream) == 0);
-    if (!written)
-        complain(EXIT_FAILED, "'%s' cannot be written: %s", path, strerror(errno));
+    bool written = !path || finish_writing(stream, path);
     free(junit->text);
     return written;
 }

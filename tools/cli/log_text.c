@@ -229,7 +229,7 @@ static bool is_term(const oh_event *event)
 {
     static const char *const stages[] = {"ModifyOutgoingDamage", "ReceiveHit", "BeforeDamage", "ModifyIncomingDamage",
                                          "ResolveDamage"};
-    for (size_t i = 0; i < sizeof stages / sizeof stages[0]; i++)
+    for (size_t i = 0; i < COUNT(stages); i++)
         if (strcmp(event->key, stages[i]) == 0)
             return true;
     return false;

@@ -2,7 +2,6 @@
 #include "../sim/commands.h"
 #include "cli.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,75 +71,9 @@ static const struct command {
                 {"types", types_command, "pw"},           {"reference", reference_command, ""},
                 {"import-tags", import_tags_command, ""}, {"replay", replay_command, "pxLN[]"}};
 
-int read_option(int letter, struct options *options)
-{
-    char *end;
-    errno = 0;
-    switch (letter) {
-    case 's':
-        options->seed = strtoull(optarg, &end, 10);
-        if (errno || *end || *optarg < '0' || *optarg > '9')
-            return complain(EXIT_USAGE, "--seed takes a whole number that is not negative, but got '%s'", optarg);
-        break;
-    case 't':
-        options->seconds = strtod(optarg, &end);
-        if (*end || !(options->seconds > 0 && options->seconds <= 1e9))
-            return complain(EXIT_USAGE, "--seconds takes a number above 0, but got '%s'", optarg);
-        break;
-    case 'W':
-        if (options->change_count == MOST_CHANGES)
-            return complain(EXIT_USAGE, "--with can be given at most %d times", MOST_CHANGES);
-        options->changes[options->change_count++] = optarg;
-        break;
-    case 'P':
-        options->port = strtol(optarg, &end, 10);
-        if (*end || end == optarg || options->port < 0 || options->port > 65535)
-            return complain(EXIT_USAGE, "--port takes a whole number from 0 to 65535, but got '%s'", optarg);
-        break;
-    case 'p':
-        options->project = optarg;
-        if (!is_folder(optarg))
-            return complain(EXIT_USAGE, "--project: there is no folder '%s'", optarg);
-        if (!is_project(optarg))
-            return complain(EXIT_USAGE, "--project: '%s' has no onhit.lua; add one, which may be empty", optarg);
-        break;
-    case 'f':
-        options->filter = optarg;
-        break;
-    case 'e':
-        options->encounter = optarg;
-        break;
-    case 'R':
-        options->record = optarg;
-        break;
-    case 'N':
-        options->scenario = optarg;
-        break;
-    case '[':
-    case ']':
-        return read_moment(optarg, letter == '[' ? &options->from : &options->to);
-    case 'K':
-    case 'V':
-        *(letter == 'K' ? &options->stacks : &options->level) = optarg;
-        break;
-    case 'u':
-        options->junit = optarg;
-        if (is_read_by_rules(optarg))
-            return complain(EXIT_USAGE, "--junit would write over '%s'; give it a name such as results.xml", optarg);
-        break;
-    default:
-        options->no_open |= letter == 'O';
-        options->watch |= letter == 'w';
-        options->explain |= letter == 'x';
-        options->log |= letter == 'L';
-        options->json |= letter == 'j';
-    }
-    return EXIT_PASSED;
-}
-
 static int dispatch(const char *name, const char *given, const struct options *options)
 {
-    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+    for (size_t i = 0; i < COUNT(commands); i++) {
         if (strcmp(commands[i].name, name) != 0)
             continue;
         for (const struct option *option = long_options; option->name; option++)
@@ -153,8 +86,8 @@ static int dispatch(const char *name, const char *given, const struct options *o
 
 static int run(int count, char **arguments)
 {
-    struct options options = {.program = arguments[0], .seed = 1, .seconds = DEFAULT_SECONDS, .to = OH_FOREVER};
-    char given[sizeof long_options / sizeof long_options[0]] = "";
+    struct options options = default_options(arguments[0]);
+    char given[COUNT(long_options)] = "";
     for (int letter; (letter = getopt_long(count, arguments, "h", long_options, NULL)) != -1;) {
         if (letter == '?')
             return complain(EXIT_USAGE, "see onhit --help");

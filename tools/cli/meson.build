@@ -1,10 +1,12 @@
 command_sources = files(
   'check.c',
   'event_json.c',
+  'files.c',
   'junit.c',
   'log_json.c',
   'log_text.c',
   'main.c',
+  'options.c',
   'output.c',
   'project.c',
   'replay.c',

@@ -35,6 +35,29 @@ void put_text(FILE *stream, const char *text)
         putc(is_control(*text) && *text != '\n' && *text != '\t' ? '?' : *text, stream);
 }
 
+static void write_to_stream(void *stream, const char *text, size_t size)
+{
+    (void)size;
+    put_text(stream, text);
+}
+
+oh_writer stream_writer(FILE *stream)
+{
+    return (oh_writer){write_to_stream, stream};
+}
+
+const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool succeeded(oh_status status)
+{
+    if (status == OH_OUT_OF_MEMORY)
+        need_memory(NULL);
+    return status == OH_OK;
+}
+
 void *need_memory(void *block)
 {
     if (!block)
@@ -93,6 +116,19 @@ void print_report(FILE *stream, const struct project *project, const oh_report *
     fflush(stdout);
     for (uint32_t i = 0; i < oh_report_count(report); i++)
         print_diagnostic(stream, project, oh_report_at(report, i));
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = need_memory(open_memstream(&text, &size));
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stream, format, arguments);
+    va_end(arguments);
+    fclose(stream);
+    return need_memory(text);
 }
 
 int complain(int status, const char *format, ...)

@@ -9,30 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool join_path(char joined[PATH_MAX], const char *folder, const char *name)
-{
-    bool here = strcmp(folder, ".") == 0;
-    bool ends = *folder && folder[strlen(folder) - 1] == '/';
-    return snprintf(joined, PATH_MAX, "%s%s%s", here ? "" : folder, here || ends ? "" : "/", name) < PATH_MAX;
-}
-
 bool is_project(const char *folder)
 {
     char settings[PATH_MAX];
     return join_path(settings, folder, "onhit.lua") && access(settings, F_OK) == 0;
-}
-
-bool is_read_by_rules(const char *name)
-{
-    const char *ending = strrchr(name, '.');
-    return ending &&
-           (strcasecmp(ending, ".lua") == 0 || strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
 }
 
 static void shorten(char folder[PATH_MAX])
@@ -77,8 +57,7 @@ oh_rules *load_rules(const struct project *project, const char *file, oh_report 
     oh_rules *rules;
     def.folder = project->found ? project->folder : NULL;
     def.scenario_file = file;
-    if (oh_rules_load(&def, &rules, report) == OH_OUT_OF_MEMORY)
-        need_memory(NULL);
+    succeeded(oh_rules_load(&def, &rules, report));
     return rules;
 }
 
@@ -88,12 +67,6 @@ bool matches_filter(const struct options *options, const char *name)
         if (strncasecmp(next, options->filter, strlen(options->filter)) == 0)
             return true;
     return !options->filter || !*options->filter;
-}
-
-void add_path(file_list *list, const char *path)
-{
-    list->paths = need_memory(realloc(list->paths, (list->count + 1) * sizeof *list->paths));
-    list->paths[list->count++] = need_memory(strdup(path));
 }
 
 static int by_name(const struct dirent **a, const struct dirent **b)
@@ -110,7 +83,6 @@ static bool add_folder(file_list *list, const char *folder)
     bool sound = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        size_t size = strlen(name);
         char path[PATH_MAX];
         struct stat link;
         /* Editors' lock and backup files start with a dot, a hash or a tilde. Links to folders could loop. */
@@ -118,7 +90,7 @@ static bool add_folder(file_list *list, const char *folder)
             lstat(path, &link) == 0) {
             if (S_ISDIR(link.st_mode))
                 sound = add_folder(list, path) && sound;
-            else if (size > 4 && strcasecmp(name + size - 4, ".lua") == 0)
+            else if (is_script(name))
                 add_path(list, path);
         }
         free(entries[i]);
@@ -137,9 +109,9 @@ bool add_scenario_files(file_list *list, const char *path)
     return true;
 }
 
-void free_file_list(file_list *list)
+bool add_test_files(file_list *files, const struct project *project)
 {
-    for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
+    char tests[PATH_MAX];
+    return !project->found || !join_path(tests, project->folder, "tests") || !is_folder(tests) ||
+           add_scenario_files(files, tests);
 }

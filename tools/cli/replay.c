@@ -1,10 +1,8 @@
 /* onhit replay: plays a recording, and says where it first differs. */
-#include "designer/designer.h"
+#include "cli.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct player {
     const struct options *options;
@@ -15,55 +13,6 @@ struct player {
     oh_rules *rules; /* The project's, with --project. */
     text_log log;
 };
-
-int read_moment(const char *text, oh_time *moment)
-{
-    char *end;
-    double seconds = strtod(text, &end);
-    *moment = oh_time_from_seconds(seconds);
-    if (*end || end == text || !(seconds >= 0))
-        return complain(EXIT_USAGE, "--from and --to take seconds, but got '%s'", text);
-    return EXIT_PASSED;
-}
-
-bool begin_recording(oh_world *world, const char *path)
-{
-    if (exists(".", path))
-        return complain(false, "'%s' is already there; remove it, or choose another name", path);
-    oh_recording_def def = oh_default_recording_def();
-    def.keep = OH_FOREVER;
-    def.most_bytes = 1 << 30;
-    return succeeded(oh_world_record(world, &def));
-}
-
-bool keep_recording(oh_world *world, const char *path)
-{
-    oh_bytes *recording;
-    bool kept = succeeded(oh_world_recording(world, &recording)) &&
-                create_binary_file(".", path, recording->data, recording->size);
-    oh_bytes_destroy(recording);
-    return kept;
-}
-
-static bool read_recording(struct player *player)
-{
-    struct stat status;
-    errno = 0;
-    bool plain = stat(player->path, &status) == 0 && S_ISREG(status.st_mode);
-    if (plain && status.st_size > INT32_MAX)
-        return complain(false, "'%s' is no recording: it passes the limit of 2 GiB", player->path);
-    FILE *stream = plain ? fopen(player->path, "rb") : NULL;
-    if (stream) {
-        player->bytes = need_memory(malloc((size_t)status.st_size + 1));
-        player->size = fread(player->bytes, 1, (size_t)status.st_size, stream);
-    }
-    bool sound = stream && !ferror(stream);
-    if (!sound)
-        complain(false, "'%s' cannot be read: %s", player->path, errno ? strerror(errno) : "it is not a plain file");
-    if (stream)
-        (void)fclose(stream);
-    return sound;
-}
 
 /* Prints the report, and destroys it. */
 static bool went_well(const struct player *player, oh_status status, oh_report *report)
@@ -224,17 +173,19 @@ int replay_command(const struct options *options)
     if (options->scenario && (options->log || options->explain))
         return complain(EXIT_USAGE, "--scenario prints Lua, so it does not go with --log or --explain");
     struct player player = {options, options->paths[0], .log = {stdout, options->explain}};
-    int status = read_recording(&player) ? EXIT_FAILED : EXIT_USAGE;
-    if (status != EXIT_USAGE && options->project) {
+    player.bytes =
+        read_whole_file(player.path, INT32_MAX, "is no recording: it passes the limit of 2 GiB", &player.size);
+    if (!player.bytes)
+        return EXIT_USAGE;
+    if (options->project) {
         oh_report *report;
         player.project = find_project(options, NULL);
         player.rules = load_rules(&player.project, NULL, &report);
         print_report(stderr, &player.project, player.rules ? NULL : report);
         oh_report_destroy(report);
     }
-    oh_replay *replay = status != EXIT_USAGE && (player.rules || !options->project) ? open_replay(&player) : NULL;
-    if (replay)
-        status = play_recording(&player, replay);
+    oh_replay *replay = player.rules || !options->project ? open_replay(&player) : NULL;
+    int status = replay ? play_recording(&player, replay) : EXIT_FAILED;
     oh_replay_destroy(replay);
     oh_rules_release(player.rules);
     free(player.bytes);

@@ -56,13 +56,11 @@ static int play_scenarios(struct output *output, oh_rules *rules, const char *fi
         if (oh_rules_scenario(rules, i, &info) != OH_OK || !matches_filter(options, info.name))
             continue;
         show_heading(output, &info, !played++);
-        oh_status status = oh_scenario_run(rules, i, &output->def, &report);
+        bool passed = succeeded(oh_scenario_run(rules, i, &output->def, &report));
         show_report(output, report);
-        if (status == OH_OUT_OF_MEMORY)
-            need_memory(NULL);
         if (options->json)
-            log_json_result(info.name, status == OH_OK);
-        failed += status != OH_OK;
+            log_json_result(info.name, passed);
+        failed += !passed;
     }
     if (!played && options->filter)
         return complain(EXIT_FAILED, "no scenario in %s has '%s' in its name", file, options->filter);
@@ -87,6 +85,25 @@ static bool show_events(struct output *output, oh_world *world, bool *ended)
             print_diagnostic(stderr, &output->project, events.items[i].diagnostic);
     }
     return failed;
+}
+
+static bool begin_recording(oh_world *world, const char *path)
+{
+    if (exists(".", path))
+        return complain(false, "'%s' is already there; remove it, or choose another name", path);
+    oh_recording_def def = oh_default_recording_def();
+    def.keep = OH_FOREVER;
+    def.most_bytes = 1 << 30;
+    return succeeded(oh_world_record(world, &def));
+}
+
+static bool keep_recording(oh_world *world, const char *path)
+{
+    oh_bytes *recording;
+    bool kept = succeeded(oh_world_recording(world, &recording)) &&
+                create_binary_file(".", path, recording->data, recording->size);
+    oh_bytes_destroy(recording);
+    return kept;
 }
 
 static int play_encounter(struct output *output, oh_rules *rules)

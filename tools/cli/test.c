@@ -92,10 +92,7 @@ static void test_scenario(struct tally *tally, const struct project *project, co
     def.seed = tally->options->seed;
     if (oh_rules_scenario(rules, index, &info) != OH_OK || !matches_filter(tally->options, info.name))
         return;
-    oh_status status = oh_scenario_run(rules, index, &def, &report);
-    if (status == OH_OUT_OF_MEMORY)
-        need_memory(NULL);
-    char *text = status == OH_OK ? NULL : report_text(project, report);
+    char *text = succeeded(oh_scenario_run(rules, index, &def, &report)) ? NULL : report_text(project, report);
     if (text) {
         print_failure(file, &info, text);
         print_last_events(rules, index, def.seed);
@@ -123,10 +120,7 @@ int test_command(const struct options *options)
 {
     file_list files = {0};
     struct project project;
-    char tests[PATH_MAX];
-    bool found = options->path_count || need_project(options, &project);
-    if (!options->path_count && found && join_path(tests, project.folder, "tests") && is_folder(tests))
-        found = add_scenario_files(&files, tests);
+    bool found = options->path_count || (need_project(options, &project) && add_test_files(&files, &project));
     for (int i = 0; i < options->path_count; i++)
         found = add_scenario_files(&files, options->paths[i]) && found;
     if (!found) {

@@ -51,36 +51,23 @@ static bool write_file(const char *path, void (*writer)(FILE *, const json_t *),
     if (!path)
         return true;
     FILE *stream = fopen(path, "wb");
-    bool written = stream != NULL;
-    if (stream) {
+    if (stream)
         writer(stream, report);
-        written = !ferror(stream);
-        written = fclose(stream) == 0 && written;
-    }
-    return written || complain(false, "'%s' cannot be written: %s", path, strerror(errno));
-}
-
-static void print_json(const json_t *json, size_t flags)
-{
-    json_dumpf(json, stdout, flags);
-    putchar('\n');
+    return finish_writing(stream, path);
 }
 
 static int write_results(const struct sim_options *options, const struct results *results)
 {
     bool as_shard = options->shard && options->common.json;
-    if (as_shard) {
-        json_t *shard = shard_json(results);
-        print_json(shard, JSON_COMPACT);
-        json_decref(shard);
-    }
+    if (as_shard)
+        print_json(shard_json(results), JSON_COMPACT);
     if (!count_seeds(&results->played))
         return as_shard ? EXIT_PASSED : complain(EXIT_FAILED, "no fight was played");
     json_t *report = make_report(results, options->common.program);
     if (!options->common.json)
         write_text(stdout, report);
     else if (!as_shard)
-        print_json(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+        print_json(json_incref(report), JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     bool written = write_file(options->csv, write_csv, report);
     written = write_file(options->html, write_html, report) && written;
     json_decref(report);

@@ -323,9 +323,7 @@ struct fight_result arena_fight(struct arena *arena, uint64_t seed)
             break;
         status = oh_world_advance(world, left < STEP ? left : STEP);
     }
-    if (status == OH_OUT_OF_MEMORY)
-        need_memory(NULL);
-    if (status != OH_OK) {
+    if (!succeeded(status)) {
         arena->end = oh_world_now(world);
         count_error(arena, &(oh_diagnostic){.file = "", .code = "start", .text = oh_world_last_error(world)});
         count_events(arena);

@@ -13,6 +13,7 @@ command_sources += files(
   'report.c',
   'results.c',
   'sentences.c',
+  'settings.c',
   'statistics.c',
   'sum.c',
   'tables.c',

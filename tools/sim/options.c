@@ -1,7 +1,6 @@
 /* The command line of onhit sim and onhit merge. */
 #include "sim.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,28 +54,18 @@ static const struct option long_options[] = {
 
 static const char merge_letters[] = "jcH";
 
-/* Returns what follows the number, or NULL if there is none in range. */
-static const char *read_whole(const char *text, uint64_t most, uint64_t *number)
-{
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return errno || *text < '0' || *text > '9' || *number < 1 || *number > most ? NULL : end;
-}
-
 static int read_count(const char *option, uint64_t most, uint64_t *number)
 {
-    const char *rest = read_whole(optarg, most, number);
-    return rest && !*rest ? EXIT_PASSED
-                          : complain(EXIT_USAGE, "%s takes a whole number from 1 to %llu, but got '%s'", option,
-                                     (unsigned long long)most, optarg);
+    return read_whole(optarg, '\0', 1, most, number)
+               ? EXIT_PASSED
+               : complain(EXIT_USAGE, "%s takes a whole number from 1 to %llu, but got '%s'", option,
+                          (unsigned long long)most, optarg);
 }
 
 static int read_shard(struct sim_options *options)
 {
-    const char *rest = read_whole(optarg, MOST_RUNS, &options->shard);
-    rest = rest && *rest == '/' ? read_whole(rest + 1, MOST_RUNS, &options->shard_count) : NULL;
-    return rest && !*rest && options->shard <= options->shard_count
+    return read_whole(optarg, '/', 1, MOST_RUNS, &options->shard) &&
+                   read_whole(strchr(optarg, '/') + 1, '\0', options->shard, MOST_RUNS, &options->shard_count)
                ? EXIT_PASSED
                : complain(EXIT_USAGE, "--shard takes I/N with I from 1 to N, as in 2/8, but got '%s'", optarg);
 }
@@ -159,9 +148,8 @@ bool run_sim_or_merge(int count, char **arguments, int *status)
     bool merges = word < count && strcmp(arguments[word], "merge") == 0;
     if (!merges && (word >= count || strcmp(arguments[word], "sim") != 0))
         return false;
-    struct sim_options options = {.common = {.program = arguments[0], .seed = 1, .seconds = DEFAULT_SECONDS},
-                                  .runs = 1000,
-                                  .threads = uv_available_parallelism()};
+    struct sim_options options = {
+        .common = default_options(arguments[0]), .runs = 1000, .threads = uv_available_parallelism()};
     *status = read_and_run(count, arguments, merges, &options);
     free_file_list(&options.compared);
     return true;

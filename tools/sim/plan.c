@@ -74,13 +74,6 @@ static int add_alternative(struct planner *planner, const char *name, const char
     return EXIT_PASSED;
 }
 
-static bool read_number(const char *text, double *number)
-{
-    char *end;
-    *number = strtod(text, &end);
-    return end != text && !end[strspn(end, " ")] && isfinite(*number);
-}
-
 /* FROM..TO or FROM..TO:STEP. Returns how many values there are, which is 0 if it is neither. */
 static size_t read_range(char *text, double values[MOST_SWEEP_VALUES])
 {

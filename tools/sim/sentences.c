@@ -55,11 +55,6 @@ static char *end(struct sentence *sentence)
     return need_memory(sentence->text);
 }
 
-static const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
-
 char *setting_sentence(const json_t *report)
 {
     struct sentence sentence;

@@ -10,8 +10,6 @@
 #include "commands.h"
 #include "tally.h"
 
-#define COUNT(array) (sizeof(array) / sizeof(array)[0])
-
 enum { MOST_RUNS = 1000000000, MOST_SECONDS = 86400, MOST_THREADS = 1024, MOST_ALTERNATIVES = 1000 };
 /* Every reader of JSON holds whole numbers up to this exactly. */
 #define LARGEST_SEED (((uint64_t)1 << 53) - 1)
@@ -46,6 +44,12 @@ struct hero_hints {
 bool find_hero(oh_rules *rules, struct hero_hints hints, struct hero *hero);
 void hero_free(struct hero *hero);
 
+/* settings.c */
+/* Adds each of the changes that commas separate. */
+void split_changes(const oh_rules *rules, const char *text, file_list *changes);
+/* The index of the definition with this name and kind, or -1. OH_KIND_COUNT stands for any kind. */
+int64_t find_definition(const oh_rules *rules, const char *name, oh_kind kind);
+
 /* changes.c */
 struct changer {
     oh_rules *base;
@@ -55,14 +59,9 @@ struct changer {
     char *hero; /* Whom a change means if it names no unit. If NULL, it is found when needed. The caller frees it. */
 };
 
-/* Adds each of the changes that commas separate. */
-void split_changes(const oh_rules *rules, const char *text, file_list *changes);
 /* New rules, or the base itself if there are no changes; NULL, having said why, if one is at fault. A change that
  * means the hero is rewritten to name it. */
 oh_rules *apply_changes(struct changer *changer, file_list *changes);
-/* The index of the definition with this name and kind, or -1. OH_KIND_COUNT stands for any kind. */
-int64_t find_definition(const oh_rules *rules, const char *name, oh_kind kind);
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* plan.c */
 struct alternative {

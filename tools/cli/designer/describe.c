@@ -1,28 +1,17 @@
 /* onhit describe: a definition's tooltip. */
-#include "designer.h"
-
-#include <math.h>
-#include <stdlib.h>
-
-static bool read_number(const char *text, double *number)
-{
-    char *end = NULL;
-    if (text)
-        *number = strtod(text, &end);
-    return !text || (end != text && !*end && isfinite(*number));
-}
+#include "../cli.h"
 
 int describe_command(const struct options *options)
 {
     oh_tooltip_def def = oh_default_tooltip_def();
-    double stacks = def.stacks;
+    uint64_t stacks = def.stacks;
     struct project project;
     if (options->path_count != 1)
         return complain(EXIT_USAGE, "describe takes one name, as in onhit describe Whetstone --stacks 3");
-    if (!read_number(options->stacks, &stacks) || stacks < 1 || stacks > 1e9 || stacks != floor(stacks))
+    if (options->stacks && !read_whole(options->stacks, '\0', 1, 1000000000, &stacks))
         return complain(EXIT_USAGE, "--stacks takes a whole number from 1 to 1000000000, but got '%s'",
                         options->stacks);
-    if (!read_number(options->level, &def.level))
+    if (options->level && !read_number(options->level, &def.level))
         return complain(EXIT_USAGE, "--level takes a number, but got '%s'", options->level);
     if (!need_project(options, &project))
         return EXIT_USAGE;

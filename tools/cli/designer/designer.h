@@ -16,8 +16,6 @@ struct rule_sets {
     bool whole; /* No file had a mistake. */
 };
 
-/* False, having said so, if its tests/ cannot be read. */
-bool add_test_files(file_list *files, const struct project *project);
 /* False for a file of a nested project. */
 bool belongs_to(const struct project *project, const char *path);
 /* Empty if the project itself has a mistake. `file` stands alone, if there is no project. `hear` gets each report. */
@@ -26,16 +24,6 @@ struct rule_sets load_rule_sets(const struct project *project, const char *file,
                                 void *user);
 oh_rule_sets view_rule_sets(struct rule_sets sets);
 void free_rule_sets(struct rule_sets *sets);
-
-/* writers.c */
-/* Writes to a stream, with control characters made harmless. */
-oh_writer stream_writer(FILE *stream);
-/* Ends the program if memory ran out. */
-bool succeeded(oh_status status);
-/* Makes the folders on the way too. False, having said so, if it could not, or if the file is already there. */
-bool create_file(const char *folder, const char *name, const char *text);
-bool create_binary_file(const char *folder, const char *name, const char *bytes, size_t size);
-bool exists(const char *folder, const char *name);
 
 /* types.c: writes the editor's types, and its settings if there are none. False, having said so, if it could not. */
 bool write_types(const struct project *project, bool tells);

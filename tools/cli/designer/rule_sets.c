@@ -4,13 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool add_test_files(file_list *files, const struct project *project)
-{
-    char tests[PATH_MAX];
-    return !project->found || !join_path(tests, project->folder, "tests") || !is_folder(tests) ||
-           add_scenario_files(files, tests);
-}
-
 bool belongs_to(const struct project *project, const char *path)
 {
     struct project around = find_project(&(struct options){0}, path);
