@@ -14,6 +14,7 @@
             return tried;                                                                                              \
     } while (0)
 
+/* It gives back the room that the arguments took, so write nothing there afterwards. */
 OH_COLD oh_status oh_api_reject(oh_world *world, oh_status status, const char *format, ...) OH_PRINTF(3, 4);
 OH_COLD oh_status oh_api_no_unit(oh_world *world, oh_unit handle);
 /* Looks up an id, which may be from other rules. NULL, with the error set, if these have no such name. */
@@ -55,8 +56,10 @@ OH_INLINE oh_status oh_api_tag(oh_world *world, oh_tag tag, uint32_t *index)
     if (OH_LIKELY(oh_id_is_current(&world->tag_ids, tag.id)))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, tag.id, OH_MEANS_TAG, "tag");
-    *index = symbol ? symbol->tag : 0;
-    return symbol ? OH_OK : OH_BAD_ARGUMENT;
+    if (!symbol)
+        return OH_BAD_ARGUMENT;
+    *index = symbol->tag;
+    return OH_OK;
 }
 
 OH_INLINE oh_status oh_api_attribute(oh_world *world, oh_attribute attribute, uint32_t *index)
@@ -65,8 +68,10 @@ OH_INLINE oh_status oh_api_attribute(oh_world *world, oh_attribute attribute, ui
     if (OH_LIKELY(oh_id_is_current(&world->attribute_ids, attribute.id)))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, attribute.id, OH_MEANS_STAT, "attribute or pool");
-    *index = symbol ? symbol->attribute : 0;
-    return symbol ? OH_OK : OH_BAD_ARGUMENT;
+    if (!symbol)
+        return OH_BAD_ARGUMENT;
+    *index = symbol->attribute;
+    return OH_OK;
 }
 
 OH_INLINE oh_status oh_api_definition(oh_world *world, uint64_t id, uint32_t meanings, const char *what,

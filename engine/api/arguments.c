@@ -90,7 +90,6 @@ oh_status oh_api_part(oh_world *world, const char *name, const oh_symbol **part)
 static oh_status value_of(oh_world *world, const oh_field *field, oh_value *value)
 {
     oh_unit_data *unit = NULL;
-    oh_status status = OH_OK;
     switch (field->type) {
     case OH_FIELD_NUMBER:
     case OH_FIELD_BOOLEAN:
@@ -105,9 +104,9 @@ static oh_status value_of(oh_world *world, const oh_field *field, oh_value *valu
     case OH_FIELD_UNIT:
     case OH_FIELD_NONE:
         if (field->type == OH_FIELD_UNIT)
-            status = oh_api_unit_or_none(world, field->unit, &unit);
+            OH_TRY(oh_api_unit_or_none(world, field->unit, &unit));
         *value = oh_unit_value(unit);
-        return status;
+        return OH_OK;
     default:
         return oh_api_reject(world, OH_BAD_ARGUMENT, "the field '%.200s' has no such type as %d", field->name,
                              (int)field->type);

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+#ifdef OH_GUARDED_ARENAS
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+#endif
+
 enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 struct oh_arena_chunk {
@@ -55,6 +62,12 @@ static void enter_chunk(oh_arena *arena, struct oh_arena_chunk *chunk)
     arena->end = arena->next + chunk->size;
 }
 
+static void free_chunk(oh_arena *arena, struct oh_arena_chunk *chunk)
+{
+    ASAN_UNPOISON_MEMORY_REGION(chunk + 1, chunk->size);
+    oh_free(&arena->allocator, chunk, sizeof *chunk + chunk->size);
+}
+
 void *oh_arena_extend(oh_arena *arena, size_t size)
 {
     struct oh_arena_chunk **link = arena->current ? &arena->current->next : &arena->start.chunk;
@@ -64,7 +77,7 @@ void *oh_arena_extend(oh_arena *arena, size_t size)
         *link = small->next;
         if (link == &arena->start.chunk)
             arena->start.next = arena->start.end = NULL;
-        oh_free(&arena->allocator, small, sizeof *small + small->size);
+        free_chunk(arena, small);
     }
     if (!*link || (*link)->size < size) {
         size_t room = arena->current ? arena->current->size * 2 : FIRST_CHUNK_SIZE;
@@ -76,6 +89,7 @@ void *oh_arena_extend(oh_arena *arena, size_t size)
         if (!chunk)
             return NULL;
         *chunk = (struct oh_arena_chunk){*link, room};
+        ASAN_POISON_MEMORY_REGION(chunk + 1, room);
         *link = chunk;
     }
     enter_chunk(arena, *link);
@@ -85,6 +99,33 @@ void *oh_arena_extend(oh_arena *arena, size_t size)
     arena->next += size;
     return block;
 }
+
+#ifdef OH_GUARDED_ARENAS
+void *oh_arena_take_guarded(oh_arena *arena, size_t size)
+{
+    size_t with_gap = (size + 15) & ~(size_t)7;
+    void *block = arena->next;
+    if ((uintptr_t)arena->end - (uintptr_t)arena->next < with_gap)
+        block = oh_arena_extend(arena, with_gap);
+    else
+        arena->next += with_gap;
+    if (block)
+        ASAN_UNPOISON_MEMORY_REGION(block, size);
+    return block;
+}
+
+void oh_arena_guard_since(oh_arena *arena, oh_arena_mark mark)
+{
+    struct oh_arena_chunk *chunk = mark.chunk ? mark.chunk : arena->start.chunk;
+    for (; chunk && arena->current; chunk = chunk == arena->current ? NULL : chunk->next) {
+        char *start = (char *)(chunk + 1);
+        char *from = chunk == mark.chunk && mark.next ? mark.next : start;
+        char *to = chunk == arena->current ? arena->next : start + chunk->size;
+        if (to && from < to)
+            ASAN_POISON_MEMORY_REGION(from, (size_t)(to - from));
+    }
+}
+#endif
 
 void *oh_arena_zeroed(oh_arena *arena, size_t size)
 {
@@ -108,7 +149,7 @@ void oh_arena_free(oh_arena *arena)
     while (arena->start.chunk) {
         struct oh_arena_chunk *chunk = arena->start.chunk;
         arena->start.chunk = chunk->next;
-        oh_free(&arena->allocator, chunk, sizeof *chunk + chunk->size);
+        free_chunk(arena, chunk);
     }
     *arena = (oh_arena){.allocator = arena->allocator};
 }

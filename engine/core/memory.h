@@ -66,17 +66,30 @@ typedef struct oh_arena {
     oh_allocator allocator;
 } oh_arena;
 
+/* AddressSanitizer sees only an arena's chunks, so it is told which of their bytes are in use. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define OH_GUARDED_ARENAS
+#endif
+#endif
+
 void *oh_arena_extend(oh_arena *arena, size_t size);
+void *oh_arena_take_guarded(oh_arena *arena, size_t size);
+void oh_arena_guard_since(oh_arena *arena, oh_arena_mark mark);
 
 /* Not zeroed. Aligned to 8 bytes. */
 OH_INLINE void *oh_arena_take(oh_arena *arena, size_t size)
 {
+#ifdef OH_GUARDED_ARENAS
+    return oh_arena_take_guarded(arena, size);
+#else
     size = size ? (size + 7) & ~(size_t)7 : 8;
     if (OH_UNLIKELY((uintptr_t)arena->end - (uintptr_t)arena->next < size))
         return oh_arena_extend(arena, size);
     void *block = arena->next;
     arena->next += size;
     return block;
+#endif
 }
 
 void *oh_arena_zeroed(oh_arena *arena, size_t size);
@@ -93,6 +106,9 @@ OH_INLINE oh_arena_mark oh_arena_here(const oh_arena *arena)
 /* Forgets what was taken since the mark, and keeps the memory for next time. */
 OH_INLINE void oh_arena_rewind(oh_arena *arena, oh_arena_mark mark)
 {
+#ifdef OH_GUARDED_ARENAS
+    oh_arena_guard_since(arena, mark);
+#endif
     arena->current = mark.chunk;
     arena->next = mark.next;
     arena->end = mark.end;
