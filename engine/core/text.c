@@ -42,6 +42,9 @@ void oh_text_format(oh_text *text, const char *format, ...)
 
 const char *oh_text_string(const oh_text *text)
 {
+    /* So that no message comes out blank or cut short. */
+    if (text->failed)
+        return "out of memory";
     return text->size ? text->bytes : "";
 }
 

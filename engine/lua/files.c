@@ -46,8 +46,8 @@ bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *re
     size_t size = wide ? 2 * source->size : source->size - skipped;
     char *text = oh_arena_take(arena, size + 1);
     bool is_data = oh_is_sheet(source->path) || oh_is_tweak(source->path);
-    *file = (oh_file){.path = oh_arena_string(arena, source->path), .text = text, .is_module = is_data};
-    if (!text || !file->path) {
+    const char *path = oh_arena_string(arena, source->path);
+    if (!text || !path) {
         report->out_of_memory = true;
         return false;
     }
@@ -58,7 +58,7 @@ bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *re
     if (!wide && size)
         memcpy(text, source->text + skipped, size);
     text[size] = '\0';
-    file->size = size;
+    *file = (oh_file){.path = path, .text = text, .size = size, .is_module = is_data};
     return true;
 }
 

@@ -137,6 +137,8 @@ int oh_vm_handle_error(lua_State *lua)
     oh_text_clear(&vm->error.text);
     oh_text_format(&vm->error.text, "%.4000s%s", message, of_lua ? oh_lua_advice(message) : "");
     write_traceback(lua, &vm->error.text);
+    if (vm->error.text.failed)
+        vm->error.code = OH_CODE_OUT_OF_MEMORY;
     return 0;
 }
 

@@ -27,7 +27,8 @@ bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_repo
     world->loading = true;
     oh_loading loading = {.codec = {.world = world, .in = &in}, .report = report, .arena.allocator = world->allocator};
     loading.end = &loading.first;
-    if (oh_pool_reserve(&world->state.heap, &world->allocator, 1))
+    if (oh_pool_reserve(&world->state.heap, &world->allocator, 1) &&
+        oh_pool_reserve(&world->state.units, &world->allocator, 1))
         oh_save_read(&loading);
     else
         oh_out_of_memory(world);
