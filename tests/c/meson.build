@@ -6,13 +6,18 @@ random_fights = static_library(
   'properties/calls.c',
   'properties/grammar.c',
   'properties/invariants.c',
+  'properties/runner.c',
+  'properties/soundness.c',
   'properties/transcript.c',
+  'properties/witnesses.c',
   c_args: '-DGRAMMAR_FILE="@0@"'.format(meson.current_source_dir() / 'properties' / 'rules.grammar'),
-  dependencies: c_test_dependencies,
+  dependencies: [onhit_dep.partial_dependency(includes: true), dependency('check'), dependency('libxxhash')],
 )
 properties = executable(
   'test-properties',
+  'properties/play.c',
   'properties/properties.c',
+  'properties/starving.c',
   link_with: random_fights,
   dependencies: c_test_dependencies,
 )
@@ -28,6 +33,7 @@ api = executable(
   'api/main.c',
   'api/memory.c',
   'api/reloads.c',
+  'api/scarcity.c',
   'api/short_ways.c',
   'api/space.c',
   'api/support.c',

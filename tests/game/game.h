@@ -12,5 +12,6 @@ oh_rules *load_game(void);
 
 TCase *encounter_tests(void);
 TCase *host_tests(void);
+TCase *soak_tests(void);
 
 #endif

@@ -24,6 +24,7 @@ int main(void)
     Suite *suite = suite_create("sample game");
     suite_add_tcase(suite, encounter_tests());
     suite_add_tcase(suite, host_tests());
+    suite_add_tcase(suite, soak_tests());
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);

@@ -82,25 +82,6 @@ TEST(compiled_rules_allocate_nothing_once_warm)
     ck_assert_uint_eq(memory.requests, warm);
 }
 
-/* Runs `attempt` with its first request refused, then its second and so on, until one run has no refusal. Each
- * request is refused once alone, and once with all that follow. */
-static void refuse_each_request(void (*attempt)(void))
-{
-    size_t held = memory.bytes;
-    size_t nth = 1;
-    for (bool refused = true; refused; nth++) {
-        for (int lasting = 0; lasting < 2; lasting++) {
-            memory.refuse_from = memory.requests + nth;
-            memory.refuse_until = lasting ? SIZE_MAX : memory.refuse_from;
-            attempt();
-            refused = memory.requests >= memory.refuse_from;
-            QUIETLY(memory.bytes == held, "refusing request %zu leaks %zu bytes", nth, memory.bytes - held);
-        }
-    }
-    memory.refuse_until = 0;
-    ck_assert_uint_gt(nth, 3);
-}
-
 /* Stops refusing. A run that was refused nothing must have gone well, and no run may blame anything but memory. */
 static void check_outcome(oh_status status)
 {

@@ -32,6 +32,21 @@ oh_allocator counted_by(ledger *book)
     return (oh_allocator){resize, book};
 }
 
+void refuse_each_request(void (*attempt)(void))
+{
+    size_t nth = 1;
+    for (bool refused = true; refused; nth++) {
+        for (int lasting = 0; lasting < 2; lasting++) {
+            memory.refuse_from = memory.requests + nth;
+            memory.refuse_until = lasting ? SIZE_MAX : memory.refuse_from;
+            attempt();
+            refused = memory.requests >= memory.refuse_from;
+        }
+    }
+    memory.refuse_until = 0;
+    ck_assert_uint_gt(nth, 3);
+}
+
 oh_source text_source(const char *path, const char *text)
 {
     return (oh_source){path, text, strlen(text)};

@@ -43,6 +43,9 @@ extern oh_world *world;
 
 /* It checks the old size of every block. */
 oh_allocator counted_by(ledger *book);
+/* Runs `attempt` with its first request refused, then its second and so on, until one run has no refusal. Each
+ * request is refused once alone, and once with all that follow. A leak shows when the test ends. */
+void refuse_each_request(void (*attempt)(void));
 oh_source text_source(const char *path, const char *text);
 /* The arena with these definitions in place of its own. The caller releases it. */
 oh_rules *patched(const char *text);

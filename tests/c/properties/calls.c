@@ -28,8 +28,19 @@ typedef struct call {
     bool defaults; /* Pass no options. */
 } call;
 
-static oh_definition definition(const call *c, const char *name)
+static const char *name_of_kind(const call *c, oh_kind kind, const char *usual)
 {
+    oh_definition_info info;
+    uint32_t seen = 0;
+    for (uint32_t i = 0; c->fight->any_rules && oh_rules_definition(c->rules, i, &info) == OH_OK; i++)
+        if (info.kind == (int32_t)kind && !dice_below(c->d, ++seen))
+            usual = info.name;
+    return usual;
+}
+
+static oh_definition definition(const call *c, oh_kind kind, const char *name)
+{
+    name = name_of_kind(c, kind, name);
     fight_note(c->fight, "%c   %s\n", LINE_CALL, name);
     return oh_find_definition(c->rules, name);
 }
@@ -37,16 +48,17 @@ static oh_definition definition(const call *c, const char *name)
 static oh_status spawn(const call *c)
 {
     oh_spawn_def def = oh_default_spawn_def();
-    oh_item_count item = {definition(c, items[dice_below(c->d, 4)]), c->count};
+    oh_item_count item = {definition(c, OH_KIND_ITEM, items[dice_below(c->d, 4)]), c->count};
     oh_attribute_value base = {oh_find_attribute(c->rules, "Might"), 10.0 * c->count};
     def.at = c->point;
     def.team = ONE_OF(c->d, teams);
     def.level = c->count;
     def.items = &item;
-    def.item_count = dice_percent(c->d, 70);
+    def.item_count = dice_percent(c->d, 70) && item.item.id;
     def.attributes = &base;
-    def.attribute_count = dice_percent(c->d, 20);
-    return oh_unit_spawn(c->world, oh_find_unit_kind(c->rules, ONE_OF(c->d, kinds)), c->defaults ? NULL : &def, NULL);
+    def.attribute_count = dice_percent(c->d, 20) && base.attribute.id;
+    const char *kind = name_of_kind(c, OH_KIND_UNIT, ONE_OF(c->d, kinds));
+    return oh_unit_spawn(c->world, oh_find_unit_kind(c->rules, kind), c->defaults ? NULL : &def, NULL);
 }
 
 static oh_status damage(const call *c)
@@ -56,7 +68,7 @@ static oh_status damage(const call *c)
     oh_hit_def def = oh_default_hit_def();
     def.source = dice_percent(c->d, 85) ? c->other : (oh_unit){0};
     def.tags = &tag;
-    def.tag_count = dice_percent(c->d, 50);
+    def.tag_count = dice_percent(c->d, 50) && tag.id;
     def.delay = dice_percent(c->d, 15) ? c->time : 0;
     def.knockback = dice_percent(c->d, 10) ? &push : NULL;
     def.crit = dice_percent(c->d, 10);
@@ -87,29 +99,30 @@ static oh_status apply(const call *c)
     def.level = c->count;
     def.stacks = dice_percent(c->d, 20) ? 2 : 1;
     def.duration = dice_percent(c->d, 15) ? 3 * c->time : OH_OWN_DURATION;
-    return oh_unit_apply(c->world, c->unit, definition(c, ONE_OF(c->d, effects)), c->defaults ? NULL : &def, NULL);
+    return oh_unit_apply(c->world, c->unit, definition(c, OH_KIND_EFFECT, ONE_OF(c->d, effects)),
+                         c->defaults ? NULL : &def, NULL);
 }
 
 static oh_status take_away(const call *c)
 {
     switch (dice_below(c->d, 4)) {
     case 0:
-        return oh_unit_remove(c->world, c->unit, definition(c, ONE_OF(c->d, effects)), c->count);
+        return oh_unit_remove(c->world, c->unit, definition(c, OH_KIND_EFFECT, ONE_OF(c->d, effects)), c->count);
     case 1:
         return oh_unit_dispel(c->world, c->unit, oh_find_tag(c->rules, "Kind.Buff"));
     case 2:
-        return oh_unit_revoke(c->world, c->unit, definition(c, ONE_OF(c->d, abilities)));
+        return oh_unit_revoke(c->world, c->unit, definition(c, OH_KIND_ABILITY, ONE_OF(c->d, abilities)));
     default:
-        return oh_unit_take(c->world, c->unit, definition(c, ONE_OF(c->d, items)), c->count);
+        return oh_unit_take(c->world, c->unit, definition(c, OH_KIND_ITEM, ONE_OF(c->d, items)), c->count);
     }
 }
 
 static oh_status give(const call *c)
 {
     if (dice_percent(c->d, 70))
-        return oh_unit_give(c->world, c->unit, definition(c, ONE_OF(c->d, items)), c->count);
+        return oh_unit_give(c->world, c->unit, definition(c, OH_KIND_ITEM, ONE_OF(c->d, items)), c->count);
     oh_slot slot = oh_find_slot(c->rules, ONE_OF(c->d, skills));
-    return oh_unit_grant(c->world, c->unit, definition(c, ONE_OF(c->d, abilities)), slot);
+    return oh_unit_grant(c->world, c->unit, definition(c, OH_KIND_ABILITY, ONE_OF(c->d, abilities)), slot);
 }
 
 static oh_status alter(const call *c)
@@ -131,7 +144,9 @@ static oh_status alter(const call *c)
 static oh_status activate(const call *c)
 {
     oh_cast_def def = {.target = c->other, .at = dice_percent(c->d, 50) ? &c->point : NULL};
-    return oh_unit_activate(c->world, c->unit, oh_find_skill(c->rules, ONE_OF(c->d, skills)), &def);
+    const char *skill = ONE_OF(c->d, skills);
+    skill = oh_find_skill(c->rules, skill).id ? skill : name_of_kind(c, OH_KIND_ABILITY, skill);
+    return oh_unit_activate(c->world, c->unit, oh_find_skill(c->rules, skill), &def);
 }
 
 static oh_status steer_cast(const call *c)
@@ -165,7 +180,8 @@ static oh_status place(const call *c)
     oh_place_def def = oh_default_place_def();
     def.target = c->other;
     def.at = dice_percent(c->d, 40) ? &c->point : NULL;
-    return oh_unit_place(c->world, c->unit, definition(c, ONE_OF(c->d, places)), &def, NULL);
+    oh_kind kind = c->count == 1 ? OH_KIND_ZONE : OH_KIND_PROJECTILE;
+    return oh_unit_place(c->world, c->unit, definition(c, kind, ONE_OF(c->d, places)), &def, NULL);
 }
 
 static oh_status move(const call *c)
@@ -224,20 +240,30 @@ static oh_status despawn(const call *c)
 
 static oh_status start(const call *c)
 {
-    return oh_world_start(c->world, "Wave", NULL);
+    return oh_world_start(c->world, name_of_kind(c, OH_KIND_ENCOUNTER, "Wave"), NULL);
+}
+
+void remember_units(fight *f)
+{
+    oh_units present;
+    MUST(oh_world_units(f->world, &present));
+    host *h = &f->host;
+    for (uint32_t i = 0; i < present.count && h->unit_count < MOST_UNITS; i++)
+        if (!h->unit_count || oh_unit_number(present.items[i]) > oh_unit_number(h->units[h->unit_count - 1]))
+            h->units[h->unit_count++] = present.items[i];
 }
 
 /* Mostly one that exists. */
 static oh_unit some_unit(fight *f, dice *d)
 {
     oh_units present = {0};
-    oh_world_units(f->world, &present);
+    f->starved |= oh_world_units(f->world, &present) == OH_OUT_OF_MEMORY;
     if (present.count && dice_percent(d, 94))
         return present.items[dice_below(d, present.count)];
     return f->host.unit_count ? f->host.units[dice_below(d, f->host.unit_count)] : (oh_unit){0};
 }
 
-void fight_call(fight *f, dice *d)
+oh_status fight_call(fight *f, dice *d)
 {
 #define CALL(function, share)                                                                                          \
     {                                                                                                                  \
@@ -267,4 +293,5 @@ void fight_call(fight *f, dice *d)
                (unsigned long long)oh_unit_number(c.unit), (unsigned long long)oh_unit_number(c.other));
     oh_status status = calls[chosen].make(&c);
     fight_note(f, "%c   %s %s\n", LINE_CALL, oh_status_name(status), status ? oh_world_last_error(f->world) : "");
+    return f->starved ? OH_OUT_OF_MEMORY : status;
 }

@@ -96,29 +96,31 @@ static double within(oh_world *world, oh_unit unit, const char *name, double low
     return value;
 }
 
-static void require_sound_instances(oh_world *world, oh_unit unit)
+static void require_own_instances(oh_world *world, oh_unit unit, bool exists)
 {
     oh_instances held;
     MUST(oh_unit_instances(world, unit, &held));
     for (uint32_t i = 0; i < held.count; i++) {
         oh_instance_info info;
         MUST(oh_instance_describe(world, held.items[i], &info));
-        REQUIRE(info.owner.id == unit.id && info.stacks > 0 && info.remaining >= 0 && isfinite(info.at.x + info.at.z),
-                "%s on unit %llu is unsound", info.name, (unsigned long long)oh_unit_number(unit));
-        if (info.source.id)
-            MUST(oh_unit_describe(world, info.source, NULL));
+        REQUIRE(info.owner.id == unit.id && (exists || info.kind == OH_KIND_ZONE || info.kind == OH_KIND_PROJECTILE),
+                "%s should not be on unit %llu", info.name, (unsigned long long)oh_unit_number(unit));
     }
 }
 
 void require_sound_units(fight *f)
 {
+    static const char *const tags[] = {"Status.Stun", "Status.Slow.Chill", "Status.Mark"};
+    require_sound_world(f->world);
     for (const oh_unit *unit = f->host.units; unit < f->host.units + f->host.unit_count; unit++) {
         oh_unit_info info;
         if (oh_unit_describe(f->world, *unit, &info) == OH_STALE_HANDLE)
             continue;
-        require_sound_instances(f->world, *unit);
+        require_own_instances(f->world, *unit, info.exists);
         if (!info.exists)
             continue;
+        for (uint32_t i = 0; i < COUNT(tags); i++)
+            require_tags_counted(f->world, *unit, tags[i]);
         double might = within(f->world, *unit, "Might", 0, INFINITY);
         double health = within(f->world, *unit, "Health", 0, within(f->world, *unit, "MaxHealth", 1, INFINITY));
         within(f->world, *unit, "Shield", 0, might);
@@ -129,6 +131,37 @@ void require_sound_units(fight *f)
         explained(f->world, *unit, "Luck");
         REQUIRE(health > 0 || !info.alive, "unit %llu lives with no Health", (unsigned long long)oh_unit_number(*unit));
     }
+}
+
+static void require_same_values(oh_world *world, oh_world *rebuilt, oh_unit unit)
+{
+    const oh_rules *rules = oh_world_rules(world);
+    oh_declaration_info info;
+    for (uint32_t i = 0; oh_rules_attribute(rules, i, &info) == OH_OK; i++) {
+        double kept;
+        double fresh;
+        MUST(oh_unit_get(world, unit, oh_find_attribute(rules, info.name), &kept));
+        MUST(oh_unit_get(rebuilt, unit, oh_find_attribute(rules, info.name), &fresh));
+        REQUIRE(kept == fresh, "%s of unit %llu is %.17g, but %.17g when worked out afresh", info.name,
+                (unsigned long long)oh_unit_number(unit), kept, fresh);
+    }
+}
+
+void require_same_when_rebuilt(fight *f)
+{
+    oh_bytes *save;
+    oh_world *rebuilt = oh_world_create(oh_world_rules(f->world), NULL);
+    MUST(oh_world_save(f->world, &save));
+    MUST(oh_world_load(rebuilt, save->data, save->size, NULL));
+    oh_bytes_destroy(save);
+    for (const oh_unit *unit = f->host.units; unit < f->host.units + f->host.unit_count; unit++) {
+        oh_status status = oh_unit_describe(f->world, *unit, NULL);
+        REQUIRE(oh_unit_describe(rebuilt, *unit, NULL) == status, "unit %llu outlives its last use",
+                (unsigned long long)oh_unit_number(*unit));
+        if (status == OH_OK)
+            require_same_values(f->world, rebuilt, *unit);
+    }
+    oh_world_destroy(rebuilt);
 }
 
 /* Rules may spawn more as things end, so it takes several rounds. Returns whether anything happened. */

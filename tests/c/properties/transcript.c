@@ -22,7 +22,6 @@ static void note_number(fight *f, const char *name, double number)
 
 static void note_event(fight *f, const oh_event *event, uint32_t index)
 {
-    REQUIRE(event->cause >= -1 && event->cause < (int32_t)index, "event %u has the cause %d", index, event->cause);
     fight_note(f, "%c %.9f %s %s#%llu %s#%llu %s %s %s", LINE_EVENT, oh_time_to_seconds(event->time),
                oh_event_type_name((oh_event_type)event->type), event->unit_kind,
                (unsigned long long)oh_unit_number(event->unit), event->source_kind,
@@ -67,10 +66,12 @@ uint32_t fight_poll(fight *f)
 {
     oh_events events = oh_world_events(f->world);
     REQUIRE(!events.dropped, "%u events were dropped", events.dropped);
+    require_whole_events(events);
     for (uint32_t i = 0; i < events.count; i++) {
         const oh_event *event = &events.items[i];
         REQUIRE(!i || event->time >= event[-1].time, "time runs backward in the log");
         f->met_limit |= event->diagnostic && strcmp(event->diagnostic->code, "limit") == 0;
+        witness_hear(f, event);
         note_event(f, event, i);
         note_terms(f, event);
     }

@@ -1,0 +1,73 @@
+/* Each try has a new world, whose lists and arenas are still empty. So the turn's first use of each must allocate,
+ * wherever in the engine that is. */
+#include "../../saves/scarcity.h"
+#include "play.h"
+
+typedef struct turn {
+    oh_rules *rules;
+    oh_snapshot *before;
+    host host;
+    uint32_t events;
+    uint64_t right_hash;
+} turn;
+
+static oh_status take_turn(const turn *t, oh_world *world)
+{
+    static fight f;
+    f = (fight){world, t->host};
+    dice d = {t->host.seed, (uint64_t)t->host.turn << 32};
+    oh_status called = fight_call(&f, &d);
+    oh_status advanced = oh_world_advance(world, dice_below(&d, OH_SECOND / 3));
+    return called == OH_OUT_OF_MEMORY ? called : advanced;
+}
+
+static uint64_t hash_of(oh_world *world)
+{
+    uint64_t hash;
+    MUST(oh_world_hash(world, &hash));
+    return hash;
+}
+
+/* Returns whether the turn made that many allocations. */
+static bool starve(const turn *t, int nth)
+{
+    scarcity memory = {0};
+    oh_world *world = oh_world_create(
+        t->rules,
+        &(oh_world_def){.events = t->events, .explain = t->events != 0, .allocator = {scarce_resize, &memory}});
+    MUST(oh_world_restore(world, t->before));
+    memory.countdown = nth;
+    oh_status status = take_turn(t, world);
+    bool refused = !memory.countdown;
+    memory.countdown = 0;
+    REQUIRE(status == OH_OK || (refused && status == OH_OUT_OF_MEMORY), "refusing allocation %d of turn %u gives '%s'",
+            nth, t->host.turn, oh_status_name(status));
+    require_whole_events(oh_world_events(world));
+    if (status != OH_OK) {
+        MUST(oh_world_restore(world, t->before));
+        MUST(take_turn(t, world));
+    }
+    REQUIRE(hash_of(world) == t->right_hash, "refusing allocation %d of turn %u gives '%s' and another state", nth,
+            t->host.turn, oh_status_name(status));
+    oh_world_destroy(world);
+    REQUIRE(!memory.held, "refusing allocation %d of turn %u leaks %zu bytes", nth, t->host.turn, memory.held);
+    return refused;
+}
+
+uint32_t starve_each_turn(oh_rules *rules, uint64_t seed)
+{
+    turn t = {rules, .host.seed = seed};
+    oh_world *world = oh_world_create(rules, NULL);
+    uint32_t refusals = 0;
+    while (++t.host.turn <= FIGHT_TURNS) {
+        t.events = (t.host.turn + seed) % 2 ? OH_ALL_EVENTS : 0;
+        MUST(oh_world_snapshot(world, &t.before));
+        MUST(take_turn(&t, world));
+        t.right_hash = hash_of(world);
+        for (int nth = 1; starve(&t, nth); nth++)
+            refusals++;
+    }
+    oh_snapshot_destroy(t.before);
+    oh_world_destroy(world);
+    return refusals;
+}
