@@ -17,13 +17,13 @@ import collections
 import re
 import subprocess
 import sys
-import tempfile
 import textwrap
 import unittest
 from pathlib import Path
 
-ONHIT = Path(sys.argv.pop(1)).resolve()
-CHECKOUT = Path(__file__).resolve().parents[2]
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from scratch import CHECKOUT, ONHIT, ScratchTest  # noqa: E402
+
 FENCED = re.compile(r"^ *(```+|~~~+) *([^\n]*)\n(.*?)^ *\1$", re.M | re.S)
 DEFINES = re.compile(r"""^\s*(?:(?:effect|item|ability|unit|zone|projectile|encounter|attribute|pool|project)
                          \ ["'][^\n]+["']\ \{ | scenario\(["'] | On[A-Z]\w+\ =\ )""", re.M | re.X)
@@ -48,16 +48,10 @@ def on_their_own_lines(blocks):
     return text
 
 
-class PageTest(unittest.TestCase):
+class PageTest(ScratchTest):
     def onhit(self, *arguments):
-        result = subprocess.run([ONHIT, *arguments], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                                encoding="utf-8", timeout=240)
+        result = self.run_command([ONHIT, *arguments], status=None, stderr=subprocess.STDOUT)
         return result.returncode, result.stdout
-
-    def write(self, name, text):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
 
     def passes(self, *arguments):
         status, output = self.onhit(*arguments)
@@ -75,9 +69,7 @@ class PageTest(unittest.TestCase):
         self.passes("check", source, "--project", project)
 
     def check_page(self, page):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
+        self.setUp()  # Each page has a folder of its own.
         self.write("onhit.lua", "")
         blocks = list(blocks_of(page))
         for block in blocks:

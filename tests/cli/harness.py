@@ -1,16 +1,11 @@
 """What the command's tests share: a small project in a scratch folder, and ways to run onhit there."""
 import json
-import os
 import shutil
-import subprocess
 import sys
-import tempfile
-import unittest
 from pathlib import Path
 
-ONHIT = os.path.abspath(sys.argv.pop(1))
-REPOSITORY = Path(__file__).resolve().parents[2]
-PATIENCE = 60  # Seconds. It only keeps a hang from lasting for ever.
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from scratch import CHECKOUT, ONHIT, PATIENCE, ScratchTest  # noqa: E402, F401
 
 ARENA = {
     "onhit.lua": 'project "Arena" {}\n',
@@ -72,42 +67,32 @@ def lua_text(text):
     return '"' + "".join(f"\\{byte:03}" for byte in data) + '"'
 
 
-class CommandTest(unittest.TestCase):
+class CommandTest(ScratchTest):
     """Each test has its own copy of the arena at self.project, inside an empty folder that is in no project."""
 
-    maxDiff = None
-
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.outside = Path(scratch.name).resolve()
-        self.project = self.outside / "arena"
+        super().setUp()
+        self.outside = self.folder
+        self.folder = self.outside / "arena"
         for name, text in ARENA.items():
             self.write(name, text)
 
-    def write(self, name, text):
-        path = self.project / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return path
+    @property
+    def project(self):
+        return self.folder
 
     def copy_sample_game(self):
         game = self.outside / "game"
         for folder in "scripts", "abilities", "items", "data", "tests/game":
-            if (REPOSITORY / folder).is_dir():
-                shutil.copytree(REPOSITORY / folder, game / folder)
+            if (CHECKOUT / folder).is_dir():
+                shutil.copytree(CHECKOUT / folder, game / folder)
         (game / "tests").mkdir(exist_ok=True)
-        for path in [REPOSITORY / "onhit.lua", *REPOSITORY.glob("tests/*.lua")]:
-            shutil.copy(path, game / path.relative_to(REPOSITORY))
+        for path in [CHECKOUT / "onhit.lua", *CHECKOUT.glob("tests/*.lua")]:
+            shutil.copy(path, game / path.relative_to(CHECKOUT))
         return game
 
-    def onhit(self, *arguments, status=0, cwd=None, **options):
-        options.setdefault("stdout", subprocess.PIPE)
-        options.setdefault("stderr", subprocess.PIPE)
-        result = subprocess.run([ONHIT, *arguments], cwd=cwd or self.project, timeout=PATIENCE,
-                                encoding="utf-8", errors="replace", **options)
-        self.assertEqual(result.returncode, status, f"onhit {arguments}:\n{result.stdout}{result.stderr}")
-        return result
+    def onhit(self, *arguments, **options):
+        return self.run_command([ONHIT, *arguments], errors="replace", **options)
 
     def events(self, *arguments, **options):
         output = self.onhit("run", "--json", *arguments, **options).stdout

@@ -24,7 +24,7 @@ class Test(CommandTest):
 
     def test_a_failure_shows_both_values_the_line_the_last_events_and_a_rerun(self):
         self.write("tests/wrong.lua", FAILING)
-        self.assertEqual(self.onhit("test", status=1).stdout.replace(ONHIT, "onhit"), """\
+        self.assertEqual(self.onhit("test", status=1).stdout.replace(str(ONHIT), "onhit"), """\
 FAILED tests/wrong.lua:1: A hit of ten is eleven
 tests/wrong.lua:2: error: expected 11, but got 10 [expectation]
 last events:

@@ -201,7 +201,7 @@ class Json(CommandTest):
 class Encounter(CommandTest):
     def setUp(self):
         super().setUp()
-        self.project = self.copy_sample_game()
+        self.folder = self.copy_sample_game()
 
     def test_an_encounter_plays_to_its_end(self):
         self.assertRegex(self.onhit("run", "--encounter", "Duel").stdout, r"(?s)^Duel\n.* dies\n.*Duel is (won|lost)\n")

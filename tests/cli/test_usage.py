@@ -6,7 +6,7 @@ import re
 import shlex
 import unittest
 
-from harness import FAILING, REPOSITORY, CommandTest
+from harness import CHECKOUT, FAILING, CommandTest
 
 ESCAPE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -20,7 +20,7 @@ class Usage(CommandTest):
             self.assertEqual(self.onhit(*arguments, cwd=self.outside).stdout, text)
 
     def test_the_manual_describes_every_option_in_the_help(self):
-        manual = "".join(page.read_text() for page in (REPOSITORY / "docs").glob("*.md"))
+        manual = "".join(page.read_text() for page in (CHECKOUT / "docs").glob("*.md"))
         options = set(re.findall(r"--[a-z-]+", self.onhit("--help").stdout))
         self.assertIn("--watch", options)
         self.assertEqual({option for option in options if option not in manual}, set())
@@ -34,7 +34,7 @@ class Usage(CommandTest):
             self.onhit(*example, cwd=game)
 
     def test_version_is_the_projects(self):
-        version = re.search(r"\bversion: '(.*?)'", (REPOSITORY / "meson.build").read_text())[1]
+        version = re.search(r"\bversion: '(.*?)'", (CHECKOUT / "meson.build").read_text())[1]
         self.assertEqual(self.onhit("--version").stdout, f"onhit {version}\n")
 
     def test_no_command_shows_the_help_as_wrong_usage(self):
@@ -79,9 +79,9 @@ class Usage(CommandTest):
 
 class Readme(CommandTest):
     def test_it_shows_rampages_real_source_and_log(self):
-        blocks = dict(re.findall(r"```(lua|text)[^\n]*\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL))
-        self.assertEqual(blocks["lua"], (REPOSITORY / "items/rampage.lua").read_text())
-        self.assertIn(blocks["text"], self.onhit("run", "tests/demo.lua", cwd=REPOSITORY).stdout)
+        blocks = dict(re.findall(r"```(lua|text)[^\n]*\n(.*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL))
+        self.assertEqual(blocks["lua"], (CHECKOUT / "items/rampage.lua").read_text())
+        self.assertIn(blocks["text"], self.onhit("run", "tests/demo.lua", cwd=CHECKOUT).stdout)
 
 
 class Colour(CommandTest):

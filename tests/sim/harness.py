@@ -3,13 +3,12 @@
 import json
 import shlex
 import shutil
-import subprocess
 import sys
-import tempfile
-import unittest
 from pathlib import Path
 
-ONHIT = Path(sys.argv.pop(1)).resolve()
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from scratch import ONHIT, ScratchTest  # noqa: E402
+
 HERE = Path(__file__).resolve().parent
 
 
@@ -18,22 +17,11 @@ def find(entries, **wanted):
     return entry
 
 
-class SimTest(unittest.TestCase):
+class SimTest(ScratchTest):
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name).resolve() / "game"
+        super().setUp()
+        self.folder /= "game"
         shutil.copytree(HERE / "project", self.folder)
-
-    def write(self, name, text):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
-
-    def run_command(self, command, status=0, **options):
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=200, **options)
-        self.assertEqual(result.returncode, status, result.stdout[:2000] + result.stderr)
-        return result
 
     def onhit(self, line, *more, status=0):
         return self.run_command([ONHIT, *shlex.split(line), *more], status)
