@@ -187,7 +187,7 @@ static oh_status read_selection(oh_world *world, const oh_select_def *def, oh_se
     selection->within = def->within;
     selection->cone = def->cone;
     selection->ray = def->ray > 0 ? def->ray : -1;
-    selection->width = fmin(def->width, OH_FARTHEST);
+    selection->width = oh_min(def->width, OH_FARTHEST);
     selection->nearest = def->nearest ? def->nearest : OH_NONE;
     selection->hops = def->hops ? def->hops : OH_NONE;
     selection->except = except;

@@ -67,15 +67,31 @@ oh_digits oh_number_digits(double number, int precision)
         return (oh_digits){"nan"};
     oh_digits digits;
     (void)snprintf(digits.text, sizeof digits.text, "%.*g", precision, number + 0.0);
-    char *comma = strchr(digits.text, ',');
-    if (comma)
-        *comma = '.';
+    /* The locale's decimal mark may be several bytes long. */
+    char *mark = digits.text + strspn(digits.text, "-+0123456789einf");
+    if (*mark) {
+        const char *fraction = mark + strcspn(mark, "0123456789");
+        *mark = '.';
+        memmove(mark + 1, fraction, strlen(fraction) + 1);
+    }
     return digits;
 }
 
 static int lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool oh_begins_caseless(const char *text, const char *word)
+{
+    while (*word && lower(*text) == lower(*word))
+        text++, word++;
+    return !*word;
+}
+
+bool oh_equals_caseless(const char *text, const char *word)
+{
+    return oh_begins_caseless(text, word) && !text[strlen(word)];
 }
 
 static uint32_t least(uint32_t a, uint32_t b)

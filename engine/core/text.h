@@ -30,6 +30,10 @@ typedef struct oh_digits {
 oh_digits oh_number_digits(double number, int precision);
 #define OH_NUMBER(number) (oh_number_digits(number, 10).text)
 
+/* Only A to Z have a case here, whatever the locale says. */
+bool oh_begins_caseless(const char *text, const char *word);
+bool oh_equals_caseless(const char *text, const char *word);
+
 /* Finds the known name closest to a mistyped one. The order of the offers does not matter. */
 typedef struct oh_suggestion {
     const char *typed, *best;

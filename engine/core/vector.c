@@ -2,7 +2,7 @@
 
 static double bounded(double value)
 {
-    return fmax(-OH_FARTHEST, fmin(OH_FARTHEST, value));
+    return oh_max(-OH_FARTHEST, oh_min(OH_FARTHEST, value));
 }
 
 oh_vec3 oh_vec3_bounded(oh_vec3 a)
@@ -23,7 +23,8 @@ oh_vec3 oh_vec3_offset(oh_vec3 at, oh_vec3 facing, oh_vec3 offset)
                      at.y + forward.y * offset.x + forward.x * offset.y, at.z + offset.z};
 }
 
-/* For a slope from 0 to 1. Halving the angle twice makes the series converge in a dozen terms. */
+/* For a slope from 0 to 1. Halving the angle twice makes the series converge in a dozen terms. Every
+ * unit near a cone comes through here, and oh_atan2() would spend several times as long on the last bit. */
 static double arc_tangent_degrees(double slope)
 {
     for (int i = 0; i < 2; i++)
@@ -31,7 +32,7 @@ static double arc_tangent_degrees(double slope)
     double sum = 0;
     for (int n = 23; n >= 1; n -= 2)
         sum = 1.0 / n - slope * slope * sum;
-    return 4 * slope * sum * (180 / 3.14159265358979323846);
+    return 4 * slope * sum * (180 / OH_PI);
 }
 
 double oh_vec3_angle(oh_vec3 a, oh_vec3 b)

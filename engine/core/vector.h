@@ -2,9 +2,7 @@
 #ifndef OH_CORE_VECTOR_H
 #define OH_CORE_VECTOR_H
 
-#include "core/memory.h"
-
-#include <math.h>
+#include "core/maths.h"
 
 /* Positions stay within this many metres of the origin, so that no sum of squares overflows. */
 #define OH_FARTHEST 1e9

@@ -3,7 +3,6 @@
 #include "lua/program.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 /* What one line does to the list. */
 struct edit {
@@ -27,7 +26,7 @@ static char *skip_blanks(char *text)
 /* Passes `word` and the `=` after it. NULL if they are not there. */
 static char *skip_key(char *text, const char *word)
 {
-    text = strncasecmp(text, word, strlen(word)) == 0 ? skip_blanks(text + strlen(word)) : NULL;
+    text = oh_begins_caseless(text, word) ? skip_blanks(text + strlen(word)) : NULL;
     return text && *text == '=' ? skip_blanks(text + 1) : NULL;
 }
 

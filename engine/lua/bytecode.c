@@ -9,7 +9,7 @@
 _Static_assert(LUA_VERSION_NUM == 504, "the bytecode is that of Lua 5.4");
 
 struct input {
-    const unsigned char *next;
+    const unsigned char *start, *next;
     oh_arena *arena;
     bool failed;
 };
@@ -79,6 +79,17 @@ static void read_debug_information(struct input *in, oh_proto *proto, int32_t li
         proto->upvalues[i].name = read_string(in);
 }
 
+/* Only a redirected power has a move before its OP_MMBIN, which names the operands. */
+static void restore_powers(oh_proto *proto)
+{
+    for (uint32_t pc = 1; pc < proto->code_count; pc++) {
+        struct instruction i = decode(proto->code[pc]);
+        struct instruction before = decode(proto->code[pc - 1]);
+        if (i.op == OP_MMBIN && before.op == OP_MOVE)
+            proto->code[pc - 1] = OP_POW | before.a << 7 | i.a << 16 | i.b << 24;
+    }
+}
+
 static void read_function(struct input *in, oh_proto *proto)
 {
     read_string(in);
@@ -92,6 +103,8 @@ static void read_function(struct input *in, oh_proto *proto)
     if (in->failed)
         return;
     memcpy(proto->code, in->next, proto->code_count * sizeof(uint32_t));
+    restore_powers(proto);
+    proto->code_offset = (uint32_t)(in->next - in->start);
     in->next += proto->code_count * sizeof(uint32_t);
     read_constants(in, proto);
     if (in->failed)
@@ -114,7 +127,7 @@ static void read_function(struct input *in, oh_proto *proto)
 const oh_proto *oh_proto_read(const char *dump, oh_arena *arena)
 {
     enum { HEADER_SIZE = 16 + sizeof(lua_Integer) + sizeof(lua_Number) };
-    struct input in = {.next = (const unsigned char *)dump + HEADER_SIZE, .arena = arena};
+    struct input in = {(const unsigned char *)dump, (const unsigned char *)dump + HEADER_SIZE, arena};
     oh_proto *proto = take(&in, 1, sizeof *proto);
     if (proto)
         read_function(&in, proto);

@@ -6,7 +6,8 @@
 
 typedef struct oh_proto {
     uint32_t code_count, constant_count, upvalue_count, child_count;
-    uint32_t *code;
+    uint32_t code_offset; /* In the dump. */
+    uint32_t *code;       /* With an OP_POW wherever powers.c redirected one. */
     int32_t *lines;
     const char **constants; /* NULL for those that are not strings. */
     struct oh_upvalue {

@@ -4,7 +4,6 @@
 
 #include <iconv.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { LARGEST_FILE = 16 << 20, MOST_FILES = 100000, DEEPEST_FOLDER = 100 };
 
@@ -30,7 +29,7 @@ static bool from_utf16(const oh_source *source, char *text, size_t *size)
 bool oh_is_sheet(const char *path)
 {
     const char *ending = strrchr(path, '.');
-    return ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
+    return ending && (oh_equals_caseless(ending, ".csv") || oh_equals_caseless(ending, ".tsv"));
 }
 
 bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file)
@@ -127,7 +126,7 @@ static bool go_to(struct gathering *g, uint32_t size, const char *name)
 static bool is_script(const char *name)
 {
     size_t size = strlen(name);
-    return size > 4 && strcasecmp(name + size - 4, ".lua") == 0;
+    return size > 4 && oh_equals_caseless(name + size - 4, ".lua");
 }
 
 static bool is_at_file(const struct gathering *g)

@@ -7,6 +7,7 @@
 enum {
     OP_MOVE = 0,
     OP_LOADK = 3,
+    OP_LOADKX = 4,
     OP_LOADNIL = 8,
     OP_GETUPVAL = 9,
     OP_SETUPVAL = 10,
@@ -20,6 +21,7 @@ enum {
     OP_SELF = 20,
     OP_ADDI = 21,
     OP_ADD = 34,
+    OP_POW = 38,
     OP_MMBIN = 46,
     OP_UNM = 49,
     OP_NOT = 51,
@@ -37,6 +39,7 @@ enum {
     OP_TFORLOOP = 77,
     OP_CLOSURE = 79,
     OP_VARARG = 80,
+    OP_EXTRAARG = 82,
     REGISTERS = 260
 };
 

@@ -41,7 +41,7 @@ static void push_chunk(lua_State *lua, uint32_t index)
     /* A first line that starts with # is for the shell, as in Lua itself. */
     size_t skipped = file.text[0] == '#' ? strcspn(file.text, "\r\n") : 0;
     int status = file.code ? luaL_loadbufferx(lua, file.code, file.code_size, name, "b")
-                           : luaL_loadbufferx(lua, file.text + skipped, file.size - skipped, name, "t");
+                           : oh_lua_load_text(lua, file.text + skipped, file.size - skipped, name);
     if (status != LUA_OK) {
         explain_stray_byte(lua);
         vm->error.coded = true;

@@ -117,6 +117,10 @@ static int format(lua_State *lua)
         if (lua_type(lua, i) > LUA_TSTRING || lua_islightuserdata(lua, i)) {
             oh_lua_text(lua, i);
             lua_replace(lua, i);
+        } else if (lua_type(lua, i) == LUA_TNUMBER && isnan(lua_tonumber(lua, i))) {
+            /* Its sign differs between processors. */
+            lua_pushnumber(lua, fabs(lua_tonumber(lua, i)));
+            lua_replace(lua, i);
         }
     }
     return call_original(lua);
@@ -124,7 +128,7 @@ static int format(lua_State *lua)
 
 static int repeat(lua_State *lua)
 {
-    oh_lua_charge(lua, fmax(0, (double)luaL_checkinteger(lua, 2)) / STEPS_PER_INSTRUCTION);
+    oh_lua_charge(lua, oh_max(0, (double)luaL_checkinteger(lua, 2)) / STEPS_PER_INSTRUCTION);
     return call_original(lua);
 }
 
@@ -236,9 +240,8 @@ void oh_open_standard_library(lua_State *lua)
     oh_lua_wrap(lua, "tonumber", scan_text);
     luaL_setfuncs(lua, own, 0);
     open_strings(lua);
-    luaopen_math(lua);
-    withhold(lua, "randomseed");
-    lua_setfield(lua, -2, "math");
+    oh_open_maths(lua);
+    oh_open_powers(lua);
 
     /* Each file has globals of its own, which fall back on these. */
     oh_lua_metatable(lua, "globals", (const luaL_Reg[]){{"__index", read_unknown_global}, {NULL, NULL}});

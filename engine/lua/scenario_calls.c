@@ -33,7 +33,7 @@ static int advance(lua_State *lua)
 
 static bool is_close(double a, double b)
 {
-    return a == b || (isfinite(a) && isfinite(b) && fabs(a - b) <= 1e-9 * fmax(1, fmax(fabs(a), fabs(b))));
+    return a == b || (isfinite(a) && isfinite(b) && fabs(a - b) <= 1e-9 * oh_max(1, oh_max(fabs(a), fabs(b))));
 }
 
 static bool matches(lua_State *lua, int a, int b, int depth)

@@ -145,7 +145,7 @@ static int sort(lua_State *lua)
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 2);
     lua_Integer count = luaL_len(lua, 1);
-    oh_lua_charge(lua, fmax(0, 2 * (double)count));
+    oh_lua_charge(lua, oh_max(0, 2 * (double)count));
     lua_newtable(lua);
     for (lua_Integer i = 1; i <= count; i++) {
         lua_geti(lua, 1, i);
@@ -162,7 +162,7 @@ static int sort(lua_State *lua)
 
 static int charge_and_call(lua_State *lua, double steps)
 {
-    oh_lua_charge(lua, fmax(0, steps) / 2);
+    oh_lua_charge(lua, oh_max(0, steps) / 2);
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 

@@ -161,9 +161,10 @@ static void describe_memory_error(oh_vm *vm)
 
 bool oh_vm_call(oh_vm *vm, int arguments, int results)
 {
-    vm->depth++;
+    locale_t of_host = vm->depth++ ? (locale_t)0 : uselocale(vm->locale);
     int status = lua_pcall(vm->lua, arguments, results, -arguments - 2);
-    vm->depth--;
+    if (!--vm->depth)
+        uselocale(of_host);
     if (OH_LIKELY(status == LUA_OK))
         return true;
     lua_pop(vm->lua, 1);
@@ -271,7 +272,8 @@ oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario)
     vm->scenario = scenario;
     vm->allocator = vm->arena.allocator = vm->text.allocator = vm->error.text.allocator = allocator;
     vm->bytes_left = vm->instructions_left = INFINITY;
-    vm->lua = lua_newstate(allocate, vm);
+    vm->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    vm->lua = vm->locale ? lua_newstate(allocate, vm) : NULL;
     if (vm->lua)
         *(oh_vm **)lua_getextraspace(vm->lua) = vm;
     if (vm->lua && oh_vm_protect(vm, open_language, NULL))
@@ -287,6 +289,8 @@ void oh_vm_destroy(oh_vm *vm)
     vm->bytes_left = INFINITY;
     if (vm->lua)
         lua_close(vm->lua);
+    if (vm->locale)
+        freelocale(vm->locale);
     oh_allocator allocator = vm->allocator;
     OH_ARRAY_FREE(&allocator, vm->files);
     oh_arena_free(&vm->arena);

@@ -9,6 +9,7 @@
 #include "world/formulas.h"
 
 #include <lauxlib.h>
+#include <locale.h>
 #include <lua.h>
 
 /* Places in Lua's registry. */
@@ -52,6 +53,7 @@ enum { OH_NAME_CACHE = 1024 };
 
 typedef struct oh_vm {
     lua_State *lua;
+    locale_t locale;       /* Lua compares text, and reads and writes numbers, by the locale. So it runs in "C". */
     const oh_rules *rules; /* Whose files it ran. */
     oh_world *world;
     oh_load *load;            /* NULL once the files have run. */
@@ -115,6 +117,14 @@ void oh_lua_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 const char *oh_lua_text(lua_State *lua, int index);
 /* The __concat of the engine's values. */
 int oh_lua_concatenate(lua_State *lua);
+
+/* maths.c */
+void oh_open_maths(lua_State *lua);
+
+/* powers.c */
+void oh_open_powers(lua_State *lua);
+/* As luaL_loadbufferx(), for source that is terminated. It uses the VM's text. */
+int oh_lua_load_text(lua_State *lua, const char *text, size_t size, const char *name);
 
 /* tables.c */
 void oh_open_tables(lua_State *lua);

@@ -205,6 +205,6 @@ bool oh_kind_link(oh_rules *rules, oh_def *kind, oh_read_list *list, oh_report *
     unit->reach = unit->radius;
     for (uint32_t i = 0; i < unit->hitbox_count; i++)
         if (unit->hitboxes[i].part)
-            unit->reach = fmax(unit->reach, oh_vec3_length(unit->hitboxes[i].offset) + unit->hitboxes[i].radius);
+            unit->reach = oh_max(unit->reach, oh_vec3_length(unit->hitboxes[i].offset) + unit->hitboxes[i].radius);
     return true;
 }

@@ -2,10 +2,9 @@
 #ifndef OH_RULES_NODE_H
 #define OH_RULES_NODE_H
 
+#include "core/maths.h"
 #include "core/report.h"
 #include "rules/value.h"
-
-#include <math.h>
 
 /* Id, name, fewest and most operands (0: any number), result, meaning. Those up to AT_MOST work on numbers alone. */
 #define OH_OPERATORS(X)                                                                                                \
@@ -122,7 +121,7 @@ OH_INLINE double oh_operate(oh_op op, double a, double b)
         return (rest > 0 ? b < 0 : rest < 0 && b > 0) ? rest + b : rest;
     }
     case OH_OP_POWER:
-        return b == 2 ? a * a : pow(a, b);
+        return oh_pow(a, b);
     case OH_OP_NEGATE:
         return -a;
     case OH_OP_MIN:

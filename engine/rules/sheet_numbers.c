@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { LONGEST_NUMBER = 64, MOST_EXACT_DIGITS = 15 };
 
@@ -131,8 +130,8 @@ static void read_boolean(oh_sheet_cell *cell)
                                          "PRAVDA", "SANT", "TOSI",      "IGAZ",       "DOĞRU", "ИСТИНА", NULL};
     static const char *const falsehoods[] = {"FALSCH", "FAUX",  "FALSO",   "ONWAAR", "FAŁSZ",  "NEPRAVDA", "FALSKT",
                                              "FALSK",  "USANN", "EPÄTOSI", "HAMIS",  "YANLIŞ", "ЛОЖЬ",     NULL};
-    bool holds = strcasecmp(cell->text, "true") == 0 || is_listed(cell->text, truths);
-    if (holds || strcasecmp(cell->text, "false") == 0 || is_listed(cell->text, falsehoods))
+    bool holds = oh_equals_caseless(cell->text, "true") || is_listed(cell->text, truths);
+    if (holds || oh_equals_caseless(cell->text, "false") || is_listed(cell->text, falsehoods))
         cell->value = oh_boolean_value(holds);
 }
 

@@ -158,7 +158,7 @@ void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
         double limit = def->stacking.mode == OH_STACK_SINGLE ? 1 : OH_MOST_STACKS;
         def->traits |= OH_TRAIT_PLAIN;
         def->fixed_duration = oh_flicks(def->duration->constant.number);
-        def->most_stacks = (uint32_t)fmin(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
+        def->most_stacks = (uint32_t)oh_min(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
     }
     if (def->unit.prefilled) {
         memcpy(def->unit.prefilled, def->unit.cells, (rules->cell_count + rules->tag_words) * sizeof(double));

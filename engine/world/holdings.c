@@ -118,7 +118,7 @@ uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, con
     if (!oldest)
         return 0;
     oh_tree crowd = oh_crowd_of(world, unit, def);
-    return crowd ? (uint32_t)fmin(oh_tree_top(world, crowd)->number, UINT32_MAX) : oldest->stacks;
+    return crowd ? (uint32_t)oh_min(oh_tree_top(world, crowd)->number, UINT32_MAX) : oldest->stacks;
 }
 
 /* Without `ids` it only counts. */

@@ -45,7 +45,7 @@ static oh_vec3 short_of_walls(oh_world *world, oh_vec3 from, oh_vec3 path, doubl
     oh_obstacle wall;
     if (!world->space.trace || !oh_obstacle_on(world, from, path, OH_WALLS, NULL, &wall))
         return path;
-    return oh_vec3_scale(path, fmax(0, wall.fraction - (radius + 1e-4) / oh_vec3_length(path)));
+    return oh_vec3_scale(path, oh_max(0, wall.fraction - (radius + 1e-4) / oh_vec3_length(path)));
 }
 
 static oh_vec3 pushed_to(const oh_motion_part *part, oh_time time, bool with_arc)
@@ -80,7 +80,7 @@ oh_vec3 oh_motion_push(oh_world *world, oh_unit_data *unit, const oh_knockback *
     part = OH_PART(world, motion, oh_motion_part);
     part->push_from = from;
     part->push = push;
-    part->push_height = fmin(knockback->height, OH_FARTHEST);
+    part->push_height = oh_min(knockback->height, OH_FARTHEST);
     part->moved = part->push_start = oh_now(world);
     part->push_end = push_end;
     oh_unit_put(world, unit, from);
@@ -122,11 +122,11 @@ static bool step_toward(oh_world *world, oh_unit_data *unit, const oh_unit_data 
 {
     oh_vec3 flat = {goal->at.x - unit->at.x, goal->at.y - unit->at.y, 0};
     double across = oh_vec3_length(flat);
-    double left = fmin(oh_distance_to_unit(unit->at, goal) - distance, across);
+    double left = oh_min(oh_distance_to_unit(unit->at, goal) - distance, across);
     if (left <= 0 || across < OH_TOUCH || !oh_is_alive(goal))
         return false;
     if (stride > 0) {
-        oh_vec3 path = oh_vec3_scale(flat, fmin(stride, left + OVERSHOOT) / across);
+        oh_vec3 path = oh_vec3_scale(flat, oh_min(stride, left + OVERSHOOT) / across);
         oh_unit_turn(world, unit, flat);
         oh_unit_put(world, unit, oh_vec3_add(unit->at, short_of_walls(world, unit->at, path, unit->kind->unit.radius)));
     }

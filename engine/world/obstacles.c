@@ -44,7 +44,7 @@ static bool wall_on(oh_world *world, oh_vec3 from, oh_vec3 path, oh_obstacle *ob
     world->status = status;
     if (!found || !is_sound(&surface))
         return false;
-    obstacle->fraction = fmin(oh_vec3_distance(from, surface.at) / oh_vec3_length(path), 1);
+    obstacle->fraction = oh_min(oh_vec3_distance(from, surface.at) / oh_vec3_length(path), 1);
     obstacle->normal = oh_vec3_direction(surface.normal, (oh_vec3){0, 0, 1});
     return true;
 }
@@ -57,7 +57,7 @@ bool oh_obstacle_on(oh_world *world, oh_vec3 from, oh_vec3 path, uint32_t sorts,
         return false;
     bool found = world->space.trace && sorts & OH_WALLS && wall_on(world, from, path, obstacle);
     if (!world->space.trace && sorts & OH_FLOOR && path.z < 0 && from.z + path.z < 0) {
-        *obstacle = (oh_obstacle){fmax(0, from.z / -path.z), {0, 0, 1}};
+        *obstacle = (oh_obstacle){oh_max(0, from.z / -path.z), {0, 0, 1}};
         found = true;
     }
     return (world->state.is.barrier_count && sorts & OH_BARRIERS && barrier_on(world, from, path, self, obstacle)) ||
@@ -111,7 +111,7 @@ static double meeting(oh_sphere mover, oh_vec3 path, oh_vec3 centre, double radi
                              &leaves) ||
         leaves < 0)
         return INFINITY;
-    return fmax(enters, 0);
+    return oh_max(enters, 0);
 }
 
 bool oh_sweep_unit(oh_sphere mover, oh_vec3 path, const oh_unit_data *unit, oh_member *contact)
@@ -131,7 +131,7 @@ bool oh_sweep_unit(oh_sphere mover, oh_vec3 path, const oh_unit_data *unit, oh_m
             part = i + 1;
         }
     }
-    first = fmin(first, first_part);
+    first = oh_min(first, first_part);
     if (first > 1)
         return false;
     *contact =

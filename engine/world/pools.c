@@ -51,7 +51,7 @@ static void fit(oh_world *world, oh_unit_data *unit, uint32_t pool, bool only_cl
     if (most == *fitted && value <= most)
         return;
     if (def->on_max_change == OH_FIT_RATIO) {
-        double fraction = *fitted > 0 ? fmin(value / *fitted, 1) : fitted[1];
+        double fraction = *fitted > 0 ? oh_min(value / *fitted, 1) : fitted[1];
         fitted[1] = most == 0 ? fraction : 0;
         value = only_clamps ? value : fraction * most;
     } else if (def->on_max_change == OH_FIT_SHIFT && !only_clamps && most > *fitted &&
@@ -59,8 +59,8 @@ static void fit(oh_world *world, oh_unit_data *unit, uint32_t pool, bool only_cl
         value += most - *fitted;
     }
     *fitted = most;
-    if (fmin(value, most) != unit->cells[pool])
-        store(world, unit, pool, fmin(value, most));
+    if (oh_min(value, most) != unit->cells[pool])
+        store(world, unit, pool, oh_min(value, most));
 }
 
 void oh_pools_fit(oh_world *world)

@@ -30,10 +30,10 @@ bool oh_projectile_aim(oh_world *world, oh_draft *draft, const oh_spawn *spawn, 
         !oh_evaluate_key(world, instance, def->pierce, "pierce", OH_RANGE_REACH, 0, &pierce) ||
         !oh_evaluate_key(world, instance, def->bounces, "bounces", OH_RANGE_REACH, 0, &bounces))
         return false;
-    flight->speed = fmin(flight->speed, OH_FARTHEST);
+    flight->speed = oh_min(flight->speed, OH_FARTHEST);
     flight->gravity = oh_clamp(flight->gravity, -OH_FARTHEST, OH_FARTHEST);
-    flight->pierce = (uint32_t)fmin(pierce, UINT32_MAX);
-    flight->bounces = (uint32_t)fmin(bounces, UINT32_MAX);
+    flight->pierce = (uint32_t)oh_min(pierce, UINT32_MAX);
+    flight->bounces = (uint32_t)oh_min(bounces, UINT32_MAX);
     flight->moved = oh_now(world);
     if (def->lob && spawn->toward)
         flight->facing = lobbed(oh_vec3_sub(*spawn->toward, spawn->at), flight->speed, flight->gravity, flight->facing);
@@ -97,7 +97,7 @@ static void touch_along(oh_world *world, oh_instance_data *projectile, oh_vec3 p
 
 static void set_velocity(oh_zone_part *flight, oh_vec3 velocity)
 {
-    flight->speed = fmin(oh_vec3_length(velocity), OH_FARTHEST);
+    flight->speed = oh_min(oh_vec3_length(velocity), OH_FARTHEST);
     flight->facing = oh_vec3_direction(velocity, flight->facing);
 }
 
@@ -112,7 +112,7 @@ static void meet(oh_world *world, oh_instance_data *projectile, const oh_obstacl
         flight->bounces -= flight->bounces != UINT32_MAX;
         oh_vec3 velocity = oh_vec3_scale(flight->facing, flight->speed);
         set_velocity(flight, oh_vec3_step(velocity, obstacle->normal,
-                                          -(1 + SPRINGINESS) * fmin(0, oh_vec3_dot(velocity, obstacle->normal))));
+                                          -(1 + SPRINGINESS) * oh_min(0, oh_vec3_dot(velocity, obstacle->normal))));
     } else if (projectile->def->zone.sticks) {
         flight->moved = OH_FOREVER;
     } else {

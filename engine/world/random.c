@@ -46,14 +46,14 @@ static double even_step(oh_world *world, double chance)
     /* The series is long for a small chance, where its limit is close enough. */
     if (chance < 0.002) {
         double tries = 1 / chance + 1.0 / 3;
-        return 3.14159265358979323846 / 2 / (tries * tries);
+        return OH_PI / 2 / (tries * tries);
     }
     uint64_t bits;
     memcpy(&bits, &chance, sizeof bits);
     size_t slot = oh_hash_mix(0, bits) % OH_COUNT(world->even_steps);
     if (world->even_steps[slot].chance != chance) {
         double low = chance * chance;
-        double high = fmin(chance, 2 * low);
+        double high = oh_min(chance, 2 * low);
         for (int i = 0; i < 40; i++)
             *(rate_of((low + high) / 2) < chance ? &low : &high) = (low + high) / 2;
         world->even_steps[slot].chance = chance;
@@ -79,7 +79,7 @@ bool oh_roll(oh_world *world, double chance, bool even)
 
 double oh_chance_with_luck(double chance, double luck)
 {
-    double rolls = 1 + fmin(floor(fabs(luck)), 1e9);
+    double rolls = 1 + oh_min(floor(fabs(luck)), 1e9);
     if (rolls == 1 || chance <= 0 || chance >= 1)
         return chance;
     double each = luck > 0 ? 1 - chance : chance;
@@ -88,5 +88,5 @@ double oh_chance_with_luck(double chance, double luck)
         if (left & 1)
             every *= each;
     /* Luck never makes a roll certain, so force_rolls still decides it. */
-    return fmax(0x1p-60, fmin(luck > 0 ? 1 - every : every, 1 - 0x1p-53));
+    return oh_max(0x1p-60, oh_min(luck > 0 ? 1 - every : every, 1 - 0x1p-53));
 }

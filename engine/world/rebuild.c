@@ -246,7 +246,7 @@ static void adjust_zone(oh_world *world, const oh_saved *saved)
     }
     /* A formula was fixed when it began, and stays so. */
     if (!oh_node_varies(def->radius)) {
-        part->radius = def->radius ? fmin(def->radius->constant.number, OH_FARTHEST) : 0;
+        part->radius = def->radius ? oh_min(def->radius->constant.number, OH_FARTHEST) : 0;
         world->zone_grid.built = false;
     }
 }

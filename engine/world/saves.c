@@ -283,7 +283,7 @@ static void read_slot_count(oh_loading *loading, oh_pool *pool, double limit, do
 {
     oh_world *world = loading->codec.world;
     uint32_t used = oh_read_length(loading->codec.in) + 1;
-    if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS && used - 1 <= fmax(limit, usual_limit)))
+    if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS && used - 1 <= oh_max(limit, usual_limit)))
         return;
     if (!oh_pool_reserve(pool, &world->allocator, used)) {
         oh_read_check(loading->codec.in, oh_out_of_memory(world));

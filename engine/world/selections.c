@@ -198,7 +198,7 @@ oh_group *oh_select(oh_world *world, const oh_selection *selection)
                                      isfinite(selection->within)};
     if (ray) {
         oh_obstacle obstacle;
-        search.path = oh_vec3_scale(selection->direction, fmin(selection->ray, 4 * OH_FARTHEST));
+        search.path = oh_vec3_scale(selection->direction, oh_min(selection->ray, 4 * OH_FARTHEST));
         if (!selection->through &&
             oh_obstacle_on(world, search.centre, search.path, OH_WALLS | OH_BARRIERS, NULL, &obstacle))
             search.path = oh_vec3_scale(search.path, obstacle.fraction);

@@ -163,7 +163,7 @@ OH_VERB_BODY(RANDOM)
         return oh_answer(call, oh_number_value(oh_random(world)));
     double low = OH_GIVEN(SECOND) ? OH_ARG(AMOUNT).number : 1;
     double high = OH_ARG_OR(SECOND, number, OH_ARG(AMOUNT).number);
-    if (low > high || low != floor(low) || high != floor(high) || fmax(-low, high) > 0x1p52)
+    if (low > high || low != floor(low) || high != floor(high) || oh_max(-low, high) > 0x1p52)
         return oh_fail(world, OH_CODE_BAD_VALUE, "math.random takes whole numbers, the lower first, but got %s and %s",
                        OH_NUMBER(low), OH_NUMBER(high));
     return oh_answer(call, oh_number_value(low + floor(oh_random(world) * (high - low + 1))));

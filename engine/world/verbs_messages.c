@@ -152,7 +152,7 @@ static bool set_heal_amount(oh_world *world, oh_message *heal, double amount)
 {
     if (!isfinite(amount))
         return oh_fail_range(world, "amount", OH_RANGE_FINITE, amount);
-    heal->amount = fmax(amount, 0);
+    heal->amount = oh_max(amount, 0);
     return true;
 }
 

@@ -126,7 +126,7 @@ static bool select_side(oh_world *world, oh_call *call, oh_side side)
     selection.within = OH_ARG_OR(WITHIN, number, INFINITY);
     selection.cone = OH_ARG_OR(CONE, number, 360);
     selection.ray = OH_ARG_OR(RAY, number, -1);
-    selection.width = fmin(OH_ARG_OR(WIDTH, number, 0), OH_FARTHEST);
+    selection.width = oh_min(OH_ARG_OR(WIDTH, number, 0), OH_FARTHEST);
     selection.nearest = looking ? 1 : (uint32_t)OH_ARG_OR(NEAREST, number, OH_NONE);
     selection.hops = (uint32_t)OH_ARG_OR(HOPS, number, OH_NONE);
     selection.except = OH_ARG_OR(EXCEPT, unit, NULL);

@@ -31,7 +31,7 @@ void oh_state_free(oh_state *state, const oh_allocator *allocator)
 
 static uint32_t whole(double limit)
 {
-    return (uint32_t)fmin(limit, UINT32_MAX / 2);
+    return (uint32_t)oh_min(limit, UINT32_MAX / 2);
 }
 
 void oh_world_follow_rules(oh_world *world)

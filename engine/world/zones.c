@@ -184,7 +184,7 @@ oh_instance_data *oh_zone_make(oh_world *world, const oh_def *def, const oh_spaw
         !oh_evaluate_key(world, &draft.instance, def->limit, "limit", OH_RANGE_REACH, INFINITY, &limit) ||
         (projectile && !oh_projectile_aim(world, &draft, spawn, &part)))
         return NULL;
-    part.radius = fmin(part.radius, OH_FARTHEST);
+    part.radius = oh_min(part.radius, OH_FARTHEST);
     if (def->zone.attached)
         part.offset = oh_vec3_bounded(offset_from(owner, spawn->at));
     oh_instance_data *zone = oh_instance_create(world, &draft, owner);
