@@ -1,4 +1,7 @@
 /* What only a game can ask: sheets from memory, tooltips for every definition, and an allocator that refuses. */
+#include "../c/scarcity.h"
+#include "../c/suite.h"
+
 #include <onhit.h>
 
 #include <check.h>
@@ -90,23 +93,6 @@ START_TEST(every_definition_of_the_sample_game_has_a_tooltip)
 }
 END_TEST
 
-struct budget {
-    long left; /* The request that brings it to 0 is refused. */
-    size_t held;
-};
-
-static void *resize_within(void *user, void *block, size_t old_size, size_t new_size)
-{
-    struct budget *budget = user;
-    if (new_size > old_size && --budget->left == 0)
-        return NULL;
-    budget->held += new_size - old_size;
-    if (new_size)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 /* False if one of the calls said that memory ran out. Otherwise each must have given its whole answer. */
 static bool helps(const oh_rules *rules)
 {
@@ -131,15 +117,15 @@ static bool helps(const oh_rules *rules)
 START_TEST(a_refused_allocation_is_reported_and_leaks_nothing)
 {
     int failures = 0;
-    struct budget budget = {0};
-    for (long refused = 1; budget.left <= 0; refused++) {
-        budget.left = refused;
+    scarcity memory = {0};
+    for (int refused = 1; memory.countdown <= 0; refused++) {
+        memory.countdown = refused;
         oh_rules *rules;
-        oh_status status = load((oh_allocator){resize_within, &budget}, &rules);
+        oh_status status = load((oh_allocator){scarce_resize, &memory}, &rules);
         ck_assert(status == OH_OK || status == OH_OUT_OF_MEMORY);
         failures += status == OH_OK && !helps(rules);
         oh_rules_release(rules);
-        ck_assert_uint_eq(budget.held, 0);
+        ck_assert_uint_eq(memory.held, 0);
     }
     ck_assert_int_gt(failures, 10);
 }
@@ -155,9 +141,5 @@ int main(void)
     tcase_add_test(tests, a_refused_allocation_is_reported_and_leaks_nothing);
     Suite *suite = suite_create("designer");
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_tests_of(suite);
 }

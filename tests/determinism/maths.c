@@ -1,6 +1,7 @@
 /* The engine's own mathematical functions, against the C library's wider ones. */
 #include "core/maths.h"
 #include "../c/dice.h"
+#include "../c/suite.h"
 
 #include <check.h>
 #include <stdlib.h>
@@ -183,9 +184,5 @@ int main(void)
     tcase_add_test(group, whole_powers_and_their_logarithms_are_exact);
     tcase_add_test(group, the_least_and_the_greatest_of_two_zeros_are_the_first);
     suite_add_tcase(suite, group);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_tests_of(suite);
 }

@@ -1,4 +1,5 @@
 /* Runs the sample game through the public interface, as a game would. */
+#include "../c/suite.h"
 #include "game.h"
 
 #include <stdio.h>
@@ -25,9 +26,5 @@ int main(void)
     suite_add_tcase(suite, encounter_tests());
     suite_add_tcase(suite, host_tests());
     suite_add_tcase(suite, soak_tests());
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_tests_of(suite);
 }

@@ -1,5 +1,5 @@
 /* The Gauntlet, over and over in one world, must not take more and more memory. ONHIT_SOAK_HOURS sets the game time. */
-#include "../saves/scarcity.h"
+#include "../c/scarcity.h"
 #include "game.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "scarcity.h"
+#include "../c/scarcity.h"
 #include "support.h"
 
 #include <math.h>

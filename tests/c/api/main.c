@@ -1,4 +1,5 @@
 /* Runs every suite. CK_RUN_CASE=reloads picks one file's tests. */
+#include "../suite.h"
 #include "support.h"
 
 enum { MOST_TESTS = 512 };
@@ -60,9 +61,5 @@ int main(void)
         }
         tcase_add_test(group, tests[i]);
     }
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_tests_of(suite);
 }

@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include "../suite.h"
 #include "fight.h"
 
 #include <stdarg.h>
@@ -41,9 +42,5 @@ static void fail_the_test(const char *cause)
 int run_suite(Suite *suite)
 {
     on_failure = on_failure ? on_failure : fail_the_test;
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_tests_of(suite);
 }

@@ -1,6 +1,6 @@
 /* Each try has a new world, whose lists and arenas are still empty. So the turn's first use of each must allocate,
  * wherever in the engine that is. */
-#include "../../saves/scarcity.h"
+#include "../scarcity.h"
 #include "play.h"
 
 typedef struct turn {

@@ -1,6 +1,6 @@
 /* An allocator that counts, and fails when told to. */
-#ifndef SAVES_SCARCITY_H
-#define SAVES_SCARCITY_H
+#ifndef SCARCITY_H
+#define SCARCITY_H
 
 #include <onhit.h>
 
