@@ -1,6 +1,5 @@
 /* The files of `onhit sim --shard`, one to a line. Those that merge are reported on in every form. */
 #include "../../tools/sim/sim.h"
-#undef COUNT
 #include "fuzz.h"
 
 #include <stdlib.h>

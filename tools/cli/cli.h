@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+#define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 enum { DEFAULT_SECONDS = 600, MOST_CHANGES = 256 };

@@ -48,8 +48,10 @@ static uint32_t effect_numbered(const char *name)
 void witness_hear(fight *f, const oh_event *event)
 {
     uint64_t unit = oh_unit_number(event->unit);
-    if (event->type == OH_EVENT_PRINT && unit < MOST_UNITS)
-        f->begun[unit][effect_numbered(event->name + 1)] += *event->name == '+' ? 1 : -1;
+    if (event->type != OH_EVENT_PRINT || unit >= MOST_UNITS)
+        return;
+    int16_t *begun = &f->begun[unit][effect_numbered(event->name + 1)];
+    *begun = (int16_t)(*begun + (*event->name == '+' ? 1 : -1));
 }
 
 static double value_of(oh_world *world, oh_unit unit, const char *name)
