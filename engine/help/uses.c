@@ -92,24 +92,11 @@ static uint32_t bearers_tested_by(oh_word_id verb)
     }
 }
 
-static void check_name(oh_uses *uses, const oh_word *word, const oh_mention *mention)
-{
-    /* Strings have a `find` and lists a `remove`, which take any text. */
-    if (!word->params || word->params->type != OH_TYPE_NAME || oh_word_index(word) == OH_WORD_FIND ||
-        oh_word_index(word) == OH_WORD_REMOVE || oh_rules_find(uses->rules, mention->word, word->params->names))
-        return;
-    const char *name = oh_arena_string(&uses->arena, mention->word);
-    uses->out_of_memory |= !name;
-    PUSH(misnamings, (oh_misnaming){name, word->params->names, mention->place});
-}
-
 /* False unless the verb only looks at, or takes away, what it names. */
 static bool hear_argument(oh_uses *uses, const oh_mention *mention)
 {
     const oh_word *word = oh_symbol_word(oh_rules_symbol(uses->rules, mention->verb), OH_SHAPE_UNIT);
     oh_word_id verb = word ? oh_word_index(word) : OH_WORD_COUNT;
-    if (word && mention->function != OH_NONE)
-        check_name(uses, word, mention);
     /* What `is` is asked of shows only when it runs. */
     uint32_t bearers = strcmp(mention->verb, "is") == 0 ? OH_TAG_ANYWHERE : bearers_tested_by(verb);
     if (bearers && mention->function != OH_NONE)
@@ -279,6 +266,5 @@ void oh_uses_free(oh_uses *uses)
 {
     OH_ARRAY_FREE(&uses->arena.allocator, uses->tests);
     OH_ARRAY_FREE(&uses->arena.allocator, uses->namings);
-    OH_ARRAY_FREE(&uses->arena.allocator, uses->misnamings);
     oh_arena_free(&uses->arena);
 }

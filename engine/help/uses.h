@@ -29,13 +29,6 @@ typedef struct oh_naming {
     uint32_t effect;
 } oh_naming;
 
-/* A function gives a verb this name, which means nothing that the verb takes. */
-typedef struct oh_misnaming {
-    const char *name;
-    uint32_t meanings;
-    oh_place place;
-} oh_misnaming;
-
 typedef struct oh_uses {
     const oh_rules *rules;
     uint8_t *tag_bearers; /* For each tag: what has it, or one of its descendants. */
@@ -43,7 +36,6 @@ typedef struct oh_uses {
     oh_function_use *functions;
     OH_ARRAY(oh_tag_test) tests;
     OH_ARRAY(oh_naming) namings;
-    OH_ARRAY(oh_misnaming) misnamings;
     oh_arena arena;
     bool out_of_memory;
 } oh_uses;

@@ -91,15 +91,6 @@ static void check_tag(struct warner *w, oh_tag_test test)
              mixed_up ? " (a definition's 'tags' only describe it)" : "");
 }
 
-static void check_name(struct warner *w, oh_misnaming misnaming)
-{
-    oh_text text = {.allocator = w->uses.arena.allocator};
-    oh_rules_explain_unknown(w->uses.rules, misnaming.name, misnaming.meanings, &text);
-    w->report->out_of_memory |= text.failed;
-    warn(w, OH_CODE_UNKNOWN_NAME, misnaming.place, "this line will fail when it runs: %s", oh_text_string(&text));
-    oh_text_free(&text);
-}
-
 static void check_damage(oh_visitor *visitor, const oh_node *node)
 {
     struct warner *w = visitor->user;
@@ -133,8 +124,6 @@ oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report)
                 check_effect(&w, def);
         for (uint32_t i = 0; i < w.uses.tests.count; i++)
             check_tag(&w, w.uses.tests.items[i]);
-        for (uint32_t i = 0; i < w.uses.misnamings.count; i++)
-            check_name(&w, w.uses.misnamings.items[i]);
         oh_visit_rules(&(oh_visitor){check_damage, &w}, rules);
         oh_report_sort(w.report);
     }

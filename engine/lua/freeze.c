@@ -172,6 +172,7 @@ static void reach(lua_State *lua, struct walk *walk)
 static void reach_entries(lua_State *lua, struct walk *walk)
 {
     for (lua_pushnil(lua); lua_next(lua, -2);) {
+        oh_spelling_add_entry(lua);
         reach(lua, walk);
         lua_pushvalue(lua, -1);
         reach(lua, walk);
@@ -206,9 +207,9 @@ static void visit_function(lua_State *lua, struct walk *walk)
         return;
     }
     if (load->first) {
-        oh_arena_mark mark = oh_arena_here(&load->arena);
-        oh_proto_check_writes(oh_lua_proto(lua), oh_lua_function_place(lua, -1).file, load->report);
-        oh_arena_rewind(&load->arena, mark);
+        const oh_proto *proto = oh_lua_proto(lua);
+        oh_proto_check_writes(proto, oh_lua_function_place(lua, -1).file, load->report);
+        oh_spelling_add_function(lua, proto);
     }
     for (int i = 1; lua_getupvalue(lua, -1, i); i++)
         reach(lua, walk);

@@ -69,6 +69,7 @@ static void compile(oh_rules *rules, const oh_vm *vm, oh_load *load)
     oh_program_read_tweaks(rules, report);
     uint32_t earlier = report->entries.count;
     oh_compile(rules, load->declarations.items, count, &load->arena, report);
+    oh_spelling_check(&load->spelling, rules, &load->arena, report);
     uint32_t kept = earlier;
     for (uint32_t i = earlier; i < report->entries.count; i++)
         if (!follows_from_failure(vm, &report->entries.items[i]))

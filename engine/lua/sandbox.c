@@ -217,8 +217,9 @@ static int read_unknown_global(lua_State *lua)
                     name, advice);
     /* Loading goes on, so that the file's other mistakes are found too. */
     oh_lua_charge(lua, 1000);
-    oh_report_error(vm->load->report, OH_CODE_UNKNOWN_NAME, oh_lua_place(lua, NULL), "there is no global '%.200s'%s",
-                    name, *advice ? advice : "; declare it with local, or share it with require");
+    oh_place place = vm->load->spelling.place.file ? vm->load->spelling.place : oh_lua_place(lua, NULL);
+    oh_report_error(vm->load->report, OH_CODE_UNKNOWN_NAME, place, "there is no global '%.200s'%s", name,
+                    *advice ? advice : "; declare it with local, or share it with require");
     oh_lua_push_stand_in(lua, (oh_syntax){.kind = OH_SYNTAX_MISTAKE, .used = true}, lua_gettop(lua) + 1);
     return 1;
 }

@@ -5,6 +5,7 @@
 #include "lua/bytecode.h"
 #include "lua/outline.h"
 #include "lua/program.h"
+#include "lua/spelling.h"
 #include "rules/syntax.h"
 #include "world/formulas.h"
 
@@ -46,6 +47,7 @@ typedef struct oh_load {
     OH_ARRAY(oh_declaration) declarations;
     OH_ARRAY(oh_scenario_info) scenarios;
     OH_ARRAY(oh_syntax *) stand_ins;
+    oh_spelling spelling;
     uint32_t file; /* The one that is running. */
 } oh_load;
 

@@ -57,19 +57,6 @@ class Warnings(CommandTest):
             USED + 'effect "E" { duration = 5, stacking = "separate" }',
         ])
 
-    def test_a_misspelt_name_in_a_function(self):
-        self.assert_warn("unknown-name", [
-            function('hit.target:apply "Burnn"'),
-            function('hit.target:change("Powr", 1)'),
-            function('hit.target:give "Debuff"'),
-            function('if hit.target:has "Status.Stunn" then hit.target:heal(1) end'),
-        ], [
-            function('hit.target:change("Power", 1)'),
-            function('hit.target:apply("Burn" .. self.stacks)') + IDLE,
-            function('if hit.via:find "Sword" then hit.target:heal(1) end'),
-            function('hit.target:cue "Sparks"'),
-        ])
-
     def test_an_effect_that_nothing_applies(self):
         self.assert_warn("never-applied", [
             IDLE,
