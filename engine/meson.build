@@ -18,6 +18,7 @@ engine_sources = files(
   'rules/sheet.c',
   'rules/sheet_cells.c',
   'rules/sheet_numbers.c',
+  'rules/sheet_totals.c',
   'rules/shortcuts.c',
   'rules/syntax.c',
   'rules/value.c',

@@ -8,6 +8,7 @@
 struct options {
     char decimal;
     bool stepped;
+    oh_sheet_totals totals;
 };
 
 static bool is_second_choice(lua_State *lua, const char *key, const char *first, const char *second)
@@ -16,6 +17,19 @@ static bool is_second_choice(lua_State *lua, const char *key, const char *first,
     if (strcmp(word, first) != 0 && strcmp(word, second) != 0)
         oh_lua_fail(lua, OH_CODE_BAD_VALUE, "a sheet's '%s' must be \"%s\" or \"%s\"", key, first, second);
     return strcmp(word, second) == 0;
+}
+
+/* The names stay in the table, which the options keep alive. */
+static void read_totals(lua_State *lua, oh_sheet_totals *totals)
+{
+    totals->given = lua_istable(lua, -1) && lua_rawlen(lua, -1) <= OH_MOST_TOTALS;
+    for (; totals->given && totals->count < lua_rawlen(lua, -1); lua_pop(lua, 1)) {
+        totals->given = lua_rawgeti(lua, -1, totals->count + 1) == LUA_TSTRING;
+        totals->names[totals->count++] = lua_tostring(lua, -1);
+    }
+    if (!totals->given)
+        oh_lua_fail(lua, OH_CODE_BAD_VALUE, "a sheet's 'totals' must be a list of up to %d row names, as { \"All\" }",
+                    OH_MOST_TOTALS);
 }
 
 static struct options read_options(lua_State *lua)
@@ -30,9 +44,11 @@ static struct options read_options(lua_State *lua)
             options.decimal = is_second_choice(lua, key, ".", ",") ? ',' : '.';
         else if (strcmp(key, "interpolate") == 0)
             options.stepped = is_second_choice(lua, key, "linear", "step");
+        else if (strcmp(key, "totals") == 0)
+            read_totals(lua, &options.totals);
         else
-            oh_lua_fail(lua, OH_CODE_UNKNOWN_KEY, "sheet has no option '%.200s'; it has 'decimal' and 'interpolate'",
-                        key);
+            oh_lua_fail(lua, OH_CODE_UNKNOWN_KEY,
+                        "sheet has no option '%.200s'; it has 'decimal', 'interpolate' and 'totals'", key);
     }
     return options;
 }
@@ -191,7 +207,7 @@ int oh_lua_sheet(lua_State *lua)
     oh_lua_charge(lua, 100 + vm->files.count + (double)file.size);
     oh_arena *arena = vm->load ? &vm->load->arena : &vm->arena;
     oh_arena_mark mark = oh_arena_here(arena);
-    oh_sheet sheet = {.mistake = &vm->text};
+    oh_sheet sheet = {.totals = options.totals, .mistake = &vm->text};
     oh_text_clear(&vm->text);
     if (!oh_sheet_read(&sheet, file.text, file.size, options.decimal, arena))
         raise_mistake(lua, &sheet, file.path);

@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-/* The index after the last cell of the row that begins at `first`. */
-static uint32_t row_end(const oh_sheet *sheet, uint32_t first)
+uint32_t oh_sheet_row_end(const oh_sheet *sheet, uint32_t first)
 {
     uint32_t end = first;
     while (end < sheet->count && sheet->cells[end].row == sheet->cells[first].row)
@@ -15,11 +14,11 @@ static uint32_t row_end(const oh_sheet *sheet, uint32_t first)
 /* A title has one cell. So has the header of a single column under an empty corner, but its rows end beneath it. */
 static bool is_title(const oh_sheet *sheet, uint32_t first)
 {
-    uint32_t next = row_end(sheet, first);
+    uint32_t next = oh_sheet_row_end(sheet, first);
     if (next != first + 1)
         return false;
     uint32_t column = sheet->cells[first].column;
-    uint32_t end = row_end(sheet, next);
+    uint32_t end = oh_sheet_row_end(sheet, next);
     return end != next + 2 || sheet->cells[next].column >= column || sheet->cells[next + 1].column != column;
 }
 
@@ -33,7 +32,7 @@ static bool find_header(oh_sheet *sheet, uint32_t *header, oh_arena *arena)
                              "the sheet has no header: a row with the rows' names in its first column and at least one "
                              "column more, set apart by commas, semicolons or tabs");
     *header = first;
-    sheet->body = row_end(sheet, first);
+    sheet->body = oh_sheet_row_end(sheet, first);
     sheet->width = sheet->cells[sheet->body - 1].column + 1;
     sheet->name_column = UINT32_MAX;
     for (uint32_t i = first; i < sheet->count; i++)
@@ -139,9 +138,9 @@ bool oh_sheet_read(oh_sheet *sheet, const char *text, size_t size, char decimal,
     if (!oh_sheet_split(sheet, text, size, arena) || !find_header(sheet, &header, arena) ||
         !oh_sheet_read_values(sheet, header, decimal) || !check_header(sheet))
         return false;
-    for (uint32_t first = sheet->body; first < sheet->count; first = row_end(sheet, first))
-        if (!check_row(sheet, header, first, row_end(sheet, first)))
+    for (uint32_t first = sheet->body; first < sheet->count; first = oh_sheet_row_end(sheet, first))
+        if (!check_row(sheet, header, first, oh_sheet_row_end(sheet, first)))
             return false;
-    return check_repeats(sheet, header, sheet->body, false, arena) &&
+    return check_repeats(sheet, header, sheet->body, false, arena) && oh_sheet_drop_totals(sheet, arena) &&
            check_repeats(sheet, sheet->body, sheet->count, true, arena);
 }

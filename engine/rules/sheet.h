@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "rules/value.h"
 
-enum { OH_MOST_COLUMNS = 16384 };
+enum { OH_MOST_COLUMNS = 16384, OH_MOST_TOTALS = 100 };
 
 /* Only cells that hold something are kept. Rows and columns count from 0, as they stand in the spreadsheet. */
 typedef struct oh_sheet_cell {
@@ -15,7 +15,15 @@ typedef struct oh_sheet_cell {
     oh_value value; /* A number, a boolean or `text`. */
 } oh_sheet_cell;
 
+/* The rows that the caller says are totals. Unless `given`, they are found by their names and sums. */
+typedef struct oh_sheet_totals {
+    bool given;
+    uint32_t count;
+    const char *names[OH_MOST_TOTALS];
+} oh_sheet_totals;
+
 typedef struct oh_sheet {
+    oh_sheet_totals totals;
     oh_sheet_cell *cells; /* Row by row. */
     uint32_t count;
     char separator;
@@ -31,6 +39,12 @@ typedef struct oh_sheet {
 
 /* sheet.c. `text` is terminated, and `decimal` is '.', ',' or 0 to work it out. False after a mistake. */
 bool oh_sheet_read(oh_sheet *sheet, const char *text, size_t size, char decimal, oh_arena *arena);
+
+/* The index after the last cell of the row that begins at `first`. */
+uint32_t oh_sheet_row_end(const oh_sheet *sheet, uint32_t first);
+
+/* sheet_totals.c: for a sheet whose rows are sound. False after a mistake. */
+bool oh_sheet_drop_totals(oh_sheet *sheet, oh_arena *arena);
 
 /* sheet_cells.c */
 bool oh_sheet_split(oh_sheet *sheet, const char *text, size_t size, oh_arena *arena);

@@ -58,6 +58,8 @@ FORMS = {
     "thousands with points": saved(";", decimal=",").replace("1200", "1.200"),
     "typographic numbers": saved(";", decimal=",").replace("1200", "1\u202f200").replace("-", "\u2212"),
     "a space before the percent sign": saved().replace("%", "\u00a0%"),
+    "a row of totals": saved() + "TOTAL:,1203,1.25,,,\n",
+    "totals and rounded means": saved() + "Summe,1203,1.25,17.5%,,all\nAverage,601.5,0.6,9%,,\n",
     "exponent": saved().replace("1200", "1.2E+03"),
 }
 
@@ -80,6 +82,17 @@ class Values(SheetTest):
             f'scenario("{name}", function() expect(sheet "{index}.csv", {EXPECTED}) end)'
             for index, name in enumerate(FORMS)))
         self.assertIn(f"{len(FORMS)} passed", self.onhit("test", "all.lua"))
+
+    def test_subtotals_are_left_out_but_a_name_that_only_sounds_like_one_stays(self):
+        self.read("N,A\nrat,1\nbat,2\nPests total,3\nTotal Recall,9\nogre,1\nBig subtotal,10\nGrand total,13\n",
+                  "expect(s, { rat = { A = 1 }, bat = { A = 2 }, ['Total Recall'] = { A = 9 }, ogre = { A = 1 } })")
+
+    def test_a_row_that_may_be_totals_is_refused_until_the_option_says(self):
+        for name, content in ("Total", "N,A\nx,1\ny,2\nTotal,9\n"), ("All", "N,A,B\nx,1,2\ny,2,2\nz,6,1\nAll,9,5\n"):
+            self.assertIn(f'{{ totals = {{ "{name}" }} }}', self.read(content, "", status=1))
+            self.read(content, f"expect({{ s.x.A, s.{name} }}, {{ 1 }})", f'{{ totals = {{ "{name}" }} }}')
+            self.read(content, f"expect(s.{name}.A, 9)", "{ totals = {} }")
+        self.assertIn("list of up to 100 row names", self.read(content, "", "{ totals = true }", status=1))
 
     def test_numeric_headers_make_curves_in_any_order_and_with_gaps(self):
         self.read("---,10,1,5\nStrength,100,10,\nFlat,,7,\n",
