@@ -44,6 +44,7 @@ engine_sources = files(
   'world/advance.c',
   'world/ai.c',
   'world/attributes.c',
+  'world/auras.c',
   'world/bindings.c',
   'world/bonds.c',
   'world/buckets.c',

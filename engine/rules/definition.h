@@ -206,6 +206,7 @@ typedef struct oh_unit_def {
     uint64_t followed;              /* The topics of the attributes that have dependents. */
     uint32_t first_pool, last_pool; /* Or OH_NONE. */
     double reach;                   /* How far it and its parts extend from its centre. */
+    bool starts_pools;              /* Its `attributes` name a pool. */
     bool has_body;                  /* It needs an instance of itself, for rules, state or timers. */
 } oh_unit_def;
 
@@ -234,7 +235,7 @@ typedef struct oh_ai {
 /* The engine's own timers are instances too, of these hidden kinds. */
 enum {
     OH_KIND_PENDING = OH_KIND_COUNT, /* A delayed or held hit, or a delayed event. */
-    OH_KIND_LINGER,                  /* Holds an aura after its unit left the zone. */
+    OH_KIND_LINGER,                  /* Holds an aura after its unit left the zone, or waits to try one again. */
     OH_KIND_MOTION,                  /* Moves its owner. */
     OH_KIND_END
 };
@@ -306,6 +307,12 @@ OH_INLINE bool oh_def_is_body(const oh_def *def)
 OH_INLINE bool oh_def_is_instant(const oh_def *def)
 {
     return def->kind == OH_KIND_EFFECT && !def->duration;
+}
+
+/* An instance or a cast ends only once, so these run even inside their own chain. */
+OH_INLINE bool oh_trigger_is_ending(uint32_t trigger)
+{
+    return trigger == OH_ON_REMOVE || trigger == OH_ON_COMPLETE || trigger == OH_ON_CANCEL;
 }
 
 OH_INLINE double oh_rule_default_proc(const oh_rule *rule)

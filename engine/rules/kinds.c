@@ -164,6 +164,8 @@ static bool link_pools(oh_rules *rules, oh_def *kind)
             pools->ids[0] = health->attribute;
         unit->pools = pools;
     }
+    for (uint32_t i = 0; i < unit->attributes.count; i++)
+        unit->starts_pools |= (unit->attributes.items[i].name->meanings & OH_MEANS_POOL) != 0;
     unit->first_pool = unit->pools->count ? unit->pools->ids[0] : OH_NONE;
     unit->last_pool = unit->pools->count ? unit->pools->ids[unit->pools->count - 1] : OH_NONE;
     return true;
@@ -191,6 +193,44 @@ static bool add_everyones_items(oh_rules *rules, oh_def *kind)
         all.items[all.count++] = own.items[next++];
     kind->items = all;
     return true;
+}
+
+void oh_explain_pool_too_full(const oh_attribute_def *pool, double amount, double most, oh_text *out)
+{
+    const oh_node *maximum = pool[1].base;
+    oh_text_format(out, "'%s' would start at %s, above its maximum of %s; ", pool->name, OH_NUMBER(amount),
+                   OH_NUMBER(most));
+    oh_text_format(out, oh_node_varies(maximum) ? "set the attribute that the pool's 'max' reads instead"
+                                                : "let the pool's 'max' read an attribute, and set that instead");
+}
+
+static bool may_be_modified_at_spawn(const oh_def *kind)
+{
+    bool modified = kind->modifier_count;
+    for (uint32_t i = 0; i < kind->items.count; i++) {
+        const oh_def *item = kind->items.items[i].name->definition;
+        modified |= item->modifier_count || item->items.count;
+    }
+    return modified;
+}
+
+void oh_kind_check_starts(const oh_rules *rules, const oh_def *kind, oh_report *report)
+{
+    const oh_unit_def *unit = &kind->unit;
+    if (!unit->starts_pools || !unit->prefilled || may_be_modified_at_spawn(kind))
+        return;
+    for (const oh_amount *start = unit->attributes.items; start < unit->attributes.items + unit->attributes.count;
+         start++) {
+        uint32_t pool = start->name->attribute;
+        if (!(start->name->meanings & OH_MEANS_POOL) || start->value->constant.number <= unit->prefilled[pool + 1])
+            continue;
+        oh_text text = {.allocator = rules->arena.allocator};
+        oh_explain_pool_too_full(&rules->attributes[pool], start->value->constant.number, unit->prefilled[pool + 1],
+                                 &text);
+        oh_report_error(report, OH_CODE_BAD_VALUE, start->value->place, "unit \"%s\": %s", kind->name,
+                        oh_text_string(&text));
+        oh_text_free(&text);
+    }
 }
 
 bool oh_kind_link(oh_rules *rules, oh_def *kind, oh_read_list *list, oh_report *report)

@@ -169,8 +169,10 @@ static bool link_definition(oh_rules *rules, oh_def *def, oh_read_list *list, oh
     bool holds = !oh_def_is_body(def) && (def->items.count || def->ability_count);
     if (holds || def->grants || def->blocks || def->cancels || def->immune_to || def->ai.every)
         def->traits |= OH_TRAIT_EQUIPS;
-    if (!report->error_count)
+    if (!report->error_count) {
         oh_def_find_shortcuts(rules, def);
+        oh_kind_check_starts(rules, def, report);
+    }
     return true;
 }
 

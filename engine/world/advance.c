@@ -68,6 +68,8 @@ static void expire(oh_world *world, oh_instance_data *instance)
             return;
     }
     oh_duration_expire(world, instance);
+    if (OH_UNLIKELY(oh_is_aura_retry(instance)))
+        oh_auras_retry(world, oh_owner(world, instance));
 }
 
 static void fire(oh_world *world, oh_instance_data *instance, oh_timer_kind kind)

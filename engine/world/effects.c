@@ -273,7 +273,8 @@ oh_reason oh_effect_apply(oh_world *world, oh_unit_data *unit, const oh_def *def
     if (OH_LIKELY(!reason))
         return reason;
     *instance = NULL;
-    oh_event *event = reason != OH_REASON_ERROR && reason != OH_REASON_DEAD && oh_logs(world, OH_EVENT_EFFECT_REFUSED)
+    bool logged = reason != OH_REASON_ERROR && reason != OH_REASON_DEAD && !application->quiet;
+    oh_event *event = logged && oh_logs(world, OH_EVENT_EFFECT_REFUSED)
                           ? oh_log_add(world, OH_EVENT_EFFECT_REFUSED, unit, application->origin.source)
                           : NULL;
     if (event) {

@@ -129,7 +129,7 @@ bool oh_frame_passes_gates(oh_world *world, oh_frame *frame, bool repeated)
     frame->muted = repeated;
     if (!oh_frame_allows(world, frame))
         return false;
-    if (repeated && !(oh_trigger_bit(rule->trigger) & OH_EDITING_STAGES)) {
+    if (repeated && !(oh_trigger_bit(rule->trigger) & (OH_EDITING_STAGES | OH_IN(ON_APPLY)))) {
         oh_frame_skip(world, frame, OH_REASON_CHAIN, 0);
         return false;
     }

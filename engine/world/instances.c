@@ -246,6 +246,8 @@ void oh_instance_end(oh_world *world, oh_instance_data *instance, oh_reason reas
     if (instance->rare) {
         oh_watch_end(world, instance);
         oh_bonds_release(world, instance, reason);
+        if (instance->flags & OH_INSTANCE_AURA)
+            oh_auras_retry_later(world, owner, def);
     }
     announce_end(world, instance, owner, reason);
 }

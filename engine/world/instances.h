@@ -198,6 +198,7 @@ typedef struct oh_application {
     uint32_t stacks;
     oh_time duration;         /* Or OH_OWN_DURATION. */
     oh_instance_data *holder; /* What it is bound to, or NULL. */
+    bool quiet;               /* A refusal is not logged. */
 } oh_application;
 
 /* Tries an effect's or a cast's `requires` and `ends_when`. */

@@ -46,7 +46,8 @@ void oh_zone_index(oh_world *world, const oh_instance_data *zone)
 {
     const oh_zone_part *part = oh_zone_of(world, zone);
     /* A projectile in flight looks for units itself. */
-    bool found_by_others = part->moved == OH_FOREVER || zone->def->zone.barrier != OH_BARRIER_NONE;
+    bool found_by_others =
+        part->moved == OH_FOREVER || zone->def->zone.barrier != OH_BARRIER_NONE || zone->def->zone.aura;
     if (oh_is_removed(zone) || !found_by_others)
         oh_grid_remove(&world->zone_grid, oh_id_slot(zone->id));
     else if (!oh_grid_put(&world->zone_grid, &world->allocator, oh_id_slot(zone->id), part->at, part->radius, 0))

@@ -45,7 +45,8 @@ const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance)
     const oh_link *chain = NULL;
     for (uint32_t i = 0; i < kept.count; i++) {
         const oh_rule *rule = oh_rules_rule(world->rules, links[i].identity);
-        if (rule)
+        /* These skip nothing, and would bring a cast that restarts itself for ever to the limit on depth. */
+        if (rule && !oh_trigger_is_ending(rule->trigger))
             chain = oh_link_add(world, chain, rule, links[i].owner);
     }
     return chain;
@@ -76,7 +77,7 @@ void oh_notice_fill(oh_world *world, oh_message *message, oh_instance_data *inst
     message->stacks = reason && trigger != OH_ON_REMOVE ? 0 : instance->stacks;
     message->stack_change = change;
     message->reason = reason;
-    if (trigger == OH_ON_APPLY || trigger == OH_ON_REMOVE || trigger == OH_ON_COMPLETE || trigger == OH_ON_CANCEL)
+    if (trigger == OH_ON_APPLY || oh_trigger_is_ending(trigger))
         message->flags |= OH_MESSAGE_ALWAYS;
 }
 

@@ -85,6 +85,20 @@ oh_selection oh_selection_around(oh_unit_data *asker, oh_side side);
 oh_group *oh_select(oh_world *world, const oh_selection *selection);
 void oh_members_sort(oh_member *members, uint32_t count);
 
+/* auras.c */
+void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
+/* `def` is the aura as it was when the unit entered, or NULL. */
+void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, const oh_def *def);
+/* Lets each zone that the unit is in give the aura that it lacks. */
+void oh_auras_retry(oh_world *world, oh_unit_data *unit);
+void oh_auras_retry_later(oh_world *world, oh_unit_data *unit, const oh_def *aura);
+
+/* The timer for that is a linger that holds nothing, and is told apart by having a target. */
+OH_INLINE bool oh_is_aura_retry(const oh_instance_data *instance)
+{
+    return instance->def->kind == OH_KIND_LINGER && instance->target;
+}
+
 /* zones.c */
 /* Makes a zone or a projectile. NULL after an error. */
 oh_instance_data *oh_zone_make(oh_world *world, const oh_def *def, const oh_spawn *spawn);
@@ -93,9 +107,6 @@ void oh_zone_survey(oh_world *world, oh_instance_data *zone);
 void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,
                    bool last);
-void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
-/* `def` is the aura as it was when the unit entered, or NULL. */
-void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, const oh_def *def);
 oh_group *oh_zones_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *def);
 /* After it came on or went off where it is. */
 void oh_zone_switched(oh_world *world, oh_instance_data *zone);

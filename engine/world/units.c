@@ -1,4 +1,5 @@
 /* Making a unit, and taking it out of the world. A despawned unit stays readable while anything refers to it. */
+#include "rules/kinds.h"
 #include "world/abilities.h"
 #include "world/space.h"
 
@@ -52,6 +53,35 @@ static void fill_pools(oh_world *world, oh_unit_data *unit, oh_quantities given)
         oh_pool_fill(world, unit, pools->ids[i], start);
     }
     world->loading = loading;
+}
+
+static void check_start(oh_world *world, const oh_unit_data *unit, uint32_t pool, double amount, oh_place place)
+{
+    const oh_attribute_def *def = &world->rules->attributes[pool];
+    /* What only rounding puts above it is meant to be full. */
+    if (def->role != OH_ROLE_POOL || !(amount > unit->cells[pool + 1] * (1 + 1e-9)))
+        return;
+    oh_explain_pool_too_full(def, amount, unit->cells[pool + 1], oh_fault_text(world, OH_CODE_BAD_VALUE));
+    oh_log_fault(world, unit->kind, NULL, place);
+}
+
+/* Only once it has its items is the maximum known. The unit stays, with that pool full. */
+static OH_NOINLINE void check_starts(oh_world *world, oh_unit_data *unit, oh_quantities given)
+{
+    const oh_def *kind = unit->kind;
+    for (uint32_t i = 0; i < given.count; i++)
+        check_start(world, unit, given.items[i].index, given.items[i].value,
+                    world->frame ? oh_frame_place(world, world->frame) : kind->place);
+    for (uint32_t i = 0; i < kind->unit.attributes.count; i++) {
+        const oh_amount *start = &kind->unit.attributes.items[i];
+        bool counts = start->name->meanings & OH_MEANS_POOL;
+        for (uint32_t j = 0; j < given.count; j++)
+            counts &= given.items[j].index != start->name->attribute;
+        oh_scope scope = {.owner = unit};
+        if (counts)
+            check_start(world, unit, start->name->attribute, oh_evaluate_number(world, &scope, start->value),
+                        start->value->place);
+    }
 }
 
 static void compute_attributes(oh_world *world, oh_unit_data *unit, oh_quantities given)
@@ -256,6 +286,8 @@ oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *
         world->cause = oh_log_index(world, event);
     sound = sound && (bare || equip(world, unit, spawn)) &&
             (!spawner || !oh_exists(unit) || join_spawner(world, unit, spawner));
+    if (OH_UNLIKELY(kind->unit.starts_pools | spawn->attributes.count) && sound)
+        check_starts(world, unit, spawn->attributes);
     world->cause = cause;
     if (!sound) {
         oh_unit_remove_from_world(world, unit, OH_REASON_CANCELLED);

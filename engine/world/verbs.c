@@ -34,6 +34,12 @@ static bool ask(oh_world *world, oh_word_id verb, oh_call *call)
     return sound;
 }
 
+/* What a rule that is repeated in its own chain leaves out. */
+static bool lengthens_chain(const oh_frame *frame, oh_word_id verb)
+{
+    return oh_words[verb].flags & OH_WORD_SENDS || (verb == OH_WORD_APPLY && frame->stage == OH_ON_APPLY);
+}
+
 bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call)
 {
     uint32_t flags = oh_words[verb].flags;
@@ -41,7 +47,7 @@ bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call)
         return ask(world, verb, call);
     if (OH_UNLIKELY(world->query_depth))
         return oh_fail(world, OH_CODE_MISPLACED, "a 'where' only answers; it cannot call '%s'", oh_words[verb].name);
-    if (flags & OH_WORD_SENDS && world->frame && OH_UNLIKELY(world->frame->muted)) {
+    if (world->frame && OH_UNLIKELY(world->frame->muted) && lengthens_chain(world->frame, verb)) {
         oh_frame_skip(world, world->frame, OH_REASON_CHAIN, 0);
         call->reason = OH_REASON_CHAIN;
         return true;

@@ -1,4 +1,4 @@
-/* Zones, and what projectiles share with them: who is inside, and auras. They wake only when something moves. */
+/* Zones, and what projectiles share with them: who is inside. They wake only when something moves. */
 #include "world/space.h"
 
 void oh_contact_raise(oh_world *world, uint32_t trigger, oh_instance_data *instance, oh_unit_data *unit, oh_vec3 point,
@@ -12,50 +12,6 @@ void oh_contact_raise(oh_world *world, uint32_t trigger, oh_instance_data *insta
     contact->message.flags = flags;
     contact->point = point;
     contact->part = part;
-}
-
-void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit)
-{
-    const oh_def *def = zone->def->zone.aura->definition;
-    oh_instance_data *aura = oh_instance_first(world, unit, def);
-    oh_application application = {.origin = {.source = oh_owner(world, zone), .via = zone->via, .level = zone->level},
-                                  .stacks = 1,
-                                  .duration = OH_FOREVER,
-                                  .holder = zone};
-    if (aura)
-        oh_bond_tie(world, zone, aura);
-    else if (oh_effect_apply(world, unit, def, &application, &aura) == OH_REASON_ERROR)
-        oh_log_fault(world, zone->def, "aura", zone->def->place);
-    if (aura && oh_rare_of(world, aura)->holders)
-        aura->flags |= OH_INSTANCE_AURA;
-}
-
-static void linger(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_instance_data *aura)
-{
-    double seconds = 0;
-    if (zone->def->zone.linger && oh_is_alive(unit))
-        oh_follow(world, zone, zone->def->zone.linger, OH_RANGE_TIME, &seconds);
-    if (!oh_flicks(seconds))
-        return;
-    oh_instance_data *holder = oh_hidden_create(world, OH_KIND_LINGER, unit, &(oh_origin){0});
-    if (!holder) {
-        oh_log_fault(world, zone->def, "linger", zone->def->place);
-        return;
-    }
-    holder->expires = oh_time_after(oh_now(world), oh_flicks(seconds));
-    oh_bond_tie(world, holder, aura);
-    oh_timer_update(world, holder);
-}
-
-void oh_zone_drop_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, const oh_def *def)
-{
-    oh_walk walk = oh_walk_definition(world, unit, def);
-    for (oh_instance_data *aura; (aura = oh_walk_next(world, &walk));) {
-        if (!(aura->flags & OH_INSTANCE_AURA) || !oh_ids_have(world, oh_rare_of(world, zone)->bonds, aura->id))
-            continue;
-        linger(world, zone, unit, aura);
-        oh_bond_untie(world, zone, aura);
-    }
 }
 
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,

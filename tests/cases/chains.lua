@@ -108,10 +108,33 @@ end)
 
 ability "Encore" { steps = { wait(1), count }, OnComplete = self.owner:activate "Encore" }
 
-scenario("an instance's own events are skipped in their own chain too", function()
+scenario("a cast whose OnComplete restarts it goes on for as long as time does", function()
   local u = with()
   u:grant "Encore"
   u:activate "Encore"
-  advance(9)
-  expect({ u.Count, raised "OnComplete" }, { 2, 2 })
+  advance(200)
+  expect({ u.Count, raised "OnComplete" }, { 200, 200 })
+end)
+
+effect "Link" {
+  duration = forever,
+  stacking = "separate",
+  OnApply = { count, self.owner:apply "Link", self.owner:send "Ping" },
+  OnRemove = { self.owner:change("Count", -1), self.owner:remove("Link", 1) },
+}
+
+scenario("a repeated OnApply changes state but sets nothing off, and every OnRemove runs", function()
+  local u = with()
+  u:apply "Link"
+  expect({ u:stacks "Link", u.Count, raised "Ping" }, { 2, 2, 1 })
+  u:remove("Link", 1)
+  expect({ u:stacks "Link", u.Count }, { 0, 0 })
+end)
+
+effect "Phoenix" { duration = forever, OnRemove = { self.owner:apply "Phoenix", self.owner:remove "Phoenix" } }
+
+scenario("an OnRemove that brings itself about at once meets the limit on depth", function()
+  local u = with()
+  u:apply("Phoenix"):remove()
+  checks.one_error("chain_depth", "Phoenix")
 end)

@@ -365,15 +365,59 @@ scenario("a reload gives a live zone its new radius and aura", function()
   expect({ me.Power, friend.Power }, { 100, 100 })
 end)
 
-scenario("an aura that was removed comes back at the next entry, and a jump over a zone is no entry", function()
+scenario("a jump over a zone is no entry", function()
   local me, jumper = at(0), at(-9)
-  me:spawn "Well"
   me:spawn "Field"
-  me:remove "Blessed"
   jumper:move { 9, 0, 0 }
   advance(1)
-  expect({ me.Power, jumper.Entered }, { 100, 0 })
-  me:move { 9, 0, 0 }
-  me:move { 0, 0, 0 }
-  expect(me.Power, 110)
+  expect(jumper.Entered, 0)
+end)
+
+tags { "Gas", "Undead" }
+effect "Choking" { tags = { "Gas" }, duration = forever }
+effect "Masked" { duration = 2, immune_to = { "Gas" } }
+effect "Seared" { duration = forever, requires = self.owner:has "Undead", ends_when = none(self.owner:has "Undead") }
+zone "Fumes" { radius = 5, duration = 10, aura = "Choking" }
+zone "Sunlight" { radius = 5, duration = 10, aura = "Seared" }
+projectile "Cloud" { radius = 5, speed = 0.1, pierce = forever, aura = "Choking" }
+
+for _, name in ipairs { "Fumes", "Cloud" } do
+  scenario("a dispelled aura returns to a unit that is still in " .. name, function()
+    local caster, victim = at(0), at(1)
+    local zone = caster:spawn(name, { offset = { 0, 0, 1 } })
+    advance(0.1)
+    victim:dispel "Gas"
+    advance(0.2)
+    expect(victim:stacks "Choking", 0)
+    expect(reload "", true)
+    advance(0.05)
+    expect(victim:stacks "Choking", 1)
+    zone:remove()
+    expect(victim:stacks "Choking", 0)
+  end)
+end
+
+scenario("a refused aura arrives once the immunity is over, but not after the unit has left", function()
+  local caster, staying, leaving = at(0), at(1), at(2)
+  staying:apply "Masked"
+  leaving:apply "Masked"
+  caster:spawn "Fumes"
+  advance(1.9)
+  expect(staying:stacks "Choking", 0)
+  leaving:move { 20, 0, 0 }
+  advance(0.35)
+  expect({ staying:stacks "Choking", leaving:stacks "Choking" }, { 1, 0 })
+end)
+
+scenario("an aura follows its effect's conditions in both directions", function()
+  local caster, victim = at(0), at(1)
+  caster:spawn "Sunlight"
+  for _ = 1, 2 do
+    advance(1)
+    expect(victim:stacks "Seared", 0)
+    victim:add_tag "Undead"
+    advance(0.25)
+    expect(victim:stacks "Seared", 1)
+    victim:remove_tag "Undead"
+  end
 end)

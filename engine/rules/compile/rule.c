@@ -71,6 +71,7 @@ static void compile_rule(oh_compiler *c, const oh_syntax *syntax, uint32_t posit
         rule->action_count +=
             oh_compile_action(c, table ? syntax->items[i] : syntax, place, &actions[rule->action_count]);
     rule->actions = actions;
+    rule->repeats |= oh_trigger_is_ending(rule->trigger);
     rule->needs_source = c->used_source;
     rule->marks_hit = c->marks_hit;
     if (rule->cooldown)
