@@ -135,9 +135,8 @@ static void write_shape(oh_text *out, oh_shape shape)
     const char *class = oh_shape_titles[shape].name;
     SAY("\n---%s.\n---@class oh.%s\n", oh_shape_titles[shape].title, class);
     for (const oh_word *word = oh_words; word < oh_words + OH_WORD_COUNT; word++) {
-        /* Each kind of group has a `first` of its own. */
-        if (word->params || !(word->shapes >> shape & 1) ||
-            (shape == OH_SHAPE_GROUP && oh_word_index(word) == OH_WORD_FIRST))
+        /* Each kind of group has a `first` and a `random` of its own. */
+        if (word->params || !(word->shapes >> shape & 1) || (shape == OH_SHAPE_GROUP && word->type == OH_TYPE_ANY))
             continue;
         SAY("---@field %s %s # %s", word->name, result_of(word), word->meaning);
         oh_manual_write_events(out, word->triggers, shape);
@@ -196,8 +195,9 @@ static void write_blend(oh_text *out, const char *class, const char *meaning, ui
 
 static void write_group(oh_text *out, const char *class, const char *member, uint32_t shapes)
 {
-    SAY("\n---@class oh.%s: oh.Group\n---@field [integer] %s\n---@field first %s # %s\nlocal %s = {}\n", class, member,
-        member, oh_words[OH_WORD_FIRST].meaning, class);
+    SAY("\n---@class oh.%s: oh.Group\n---@field [integer] %s\n---@field first %s # %s\n", class, member, member,
+        oh_words[OH_WORD_FIRST].meaning);
+    SAY("---@field random %s # %s\nlocal %s = {}\n", member, oh_words[OH_WORD_ANY_MEMBER].meaning, class);
     for (const oh_word *word = oh_words; word < oh_words + OH_WORD_COUNT; word++)
         if (word->shapes & shapes && word->flags & OH_WORD_ACTS)
             write_verb(out, word, OH_SHAPE_GROUP, class,

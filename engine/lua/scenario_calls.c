@@ -36,9 +36,27 @@ static bool is_close(double a, double b)
     return a == b || (isfinite(a) && isfinite(b) && fabs(a - b) <= 1e-9 * oh_max(1, oh_max(fabs(a), fabs(b))));
 }
 
+/* Replaces a list or a group with a table of its members. */
+static void spread(lua_State *lua, int index)
+{
+    if (!oh_lua_userdata(lua, index, OH_LUA_LIST_META) && !oh_lua_userdata(lua, index, OH_LUA_GROUP_META))
+        return;
+    luaL_checkstack(lua, 4, NULL);
+    lua_Integer count = luaL_len(lua, index);
+    oh_lua_charge(lua, 4.0 * (double)count);
+    lua_newtable(lua);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_geti(lua, index, i);
+        lua_rawseti(lua, -2, i);
+    }
+    lua_replace(lua, index);
+}
+
 static bool matches(lua_State *lua, int a, int b, int depth)
 {
     enum { DEEPEST = 16 };
+    spread(lua, a);
+    spread(lua, b);
     if (lua_type(lua, a) == LUA_TNUMBER && lua_type(lua, b) == LUA_TNUMBER)
         return is_close(lua_tonumber(lua, a), lua_tonumber(lua, b));
     if (!lua_istable(lua, a) || !lua_istable(lua, b) || lua_rawequal(lua, a, b) || depth == DEEPEST)
@@ -60,6 +78,7 @@ static bool matches(lua_State *lua, int a, int b, int depth)
 static void write_value(lua_State *lua, int index, oh_text *text, int depth)
 {
     enum { MOST_SHOWN = 12 };
+    spread(lua, index);
     if (lua_type(lua, index) == LUA_TNUMBER) {
         oh_text_format(text, "%s",
                        lua_isinteger(lua, index) ? oh_lua_text(lua, index)

@@ -168,6 +168,8 @@ static const oh_param enable_params[] = {{PARAM("on", AMOUNT, BOOLEAN, "The defa
 static const oh_param level_params[] = {{LEVEL_OPTION, REQUIRED}, END};
 static const oh_param state_params[] = {{PARAM("fields", FIELDS, RECORD, ""), REQUIRED}, END};
 static const oh_param value_params[] = {{PARAM("value", AMOUNT, ANY, ""), REQUIRED}, END};
+static const oh_param deal_params[] = {
+    {PARAM("to", TARGET, LIST, ""), REQUIRED}, {NUMBER("count", STACKS, COUNT, "The default is all.")}, END};
 
 static const oh_param term_params[] = {{NUMBER("amount", AMOUNT, FINITE, ""), REQUIRED},
                                        {NAMED("bucket", NAME, OH_MEANS_BUCKET, ""), .triggers = SUMMING},

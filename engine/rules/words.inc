@@ -115,10 +115,15 @@ OH_VERB(CANCEL_HELD, "cancel_held", ON(INSTANCE), NIL, "Drops the hits that it h
 /* Groups, lists and positions. A group also has every action of its members. */
 OH_FIELD(SIZE, "size", ON(GROUP) | ON(LIST), NUMBER, "How many it holds.", .flags = WHOLE)
 OH_FIELD(FIRST, "first", ON(GROUP) | ON(LIST), ANY, "Its first member, or nil.", .flags = 0)
+OH_FIELD(ANY_MEMBER, "random", ON(GROUP) | ON(LIST), ANY, "A member drawn from the running rule's stream, or nil.",
+         .topics = OH_TOPIC_FLEETING)
 OH_VERB(CONTAINS, "contains", ON(GROUP) | ON(LIST), BOOLEAN, "Whether it holds this.", value_params, .flags = 0)
 OH_VERB(PUSH, "push", ON(LIST), NIL, "Adds to the end. A full list drops its first.", value_params, .flags = ACTS)
 OH_VERB(DROP, "remove", ON(LIST), NIL, "Removes the first that is the same as this.", value_params, .flags = ACTS)
 OH_VERB(CLEAR, "clear", ON(LIST), NIL, "Empties it.", no_params, .flags = ACTS)
+OH_VERB(SHUFFLE, "shuffle", ON(LIST), NIL, "Puts it in a random order.", no_params, .flags = ACTS)
+OH_VERB(DEAL, "deal", ON(LIST), NIL, "Moves its first members to the end of another list, while they fit.", deal_params,
+        .flags = ACTS)
 OH_FIELD(X, "x", ON(POINT), NUMBER, "Metres along x.", .flags = 0)
 OH_FIELD(Y, "y", ON(POINT), NUMBER, "Metres along y.", .flags = 0)
 OH_FIELD(Z, "z", ON(POINT), NUMBER, "Metres up.", .flags = 0)

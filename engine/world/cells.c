@@ -211,3 +211,47 @@ bool oh_list_edit(oh_world *world, oh_value list, oh_word_id verb, oh_value memb
     oh_instance_changed(world, list.instance, oh_owner(world, list.instance));
     return true;
 }
+
+void oh_list_shuffle(oh_world *world, oh_value list)
+{
+    oh_vec cells = oh_list_cells(world, list);
+    for (uint32_t left = cells.count; left > 1; left--) {
+        uint32_t drawn = (uint32_t)(oh_random(world) * left);
+        oh_cell *items = oh_vec_items(world, cells);
+        oh_cell last = items[left - 1];
+        items[left - 1] = items[drawn];
+        items[drawn] = last;
+    }
+    oh_instance_changed(world, list.instance, oh_owner(world, list.instance));
+}
+
+bool oh_list_deal(oh_world *world, oh_value from, oh_value to, uint32_t count)
+{
+    uint32_t held = oh_list_cells(world, from).count;
+    uint32_t capacity = to.instance->def->state.fields[to.field].capacity;
+    bool same = from.instance == to.instance && from.field == to.field;
+    uint32_t room = same ? held : capacity - oh_list_cells(world, to).count;
+    count = count < held ? count : held;
+    count = count < room ? count : room;
+    if (!count)
+        return true;
+    /* The cells move as they are, with the text and the references that they own. */
+    oh_vec *source = &cells_of(world, from.instance)[from.field].bytes;
+    oh_cell *target = &cells_of(world, to.instance)[to.field];
+    if (target->type != OH_TYPE_LIST) {
+        oh_cell_write(world, target, OH_NIL);
+        target->type = OH_TYPE_LIST;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        oh_cell *added = OH_VEC_APPEND(world, &target->bytes, oh_cell);
+        if (!added)
+            return false;
+        *added = OH_VEC_ITEMS(world, *source, oh_cell)[i];
+    }
+    oh_cell *items = oh_vec_items(world, *source);
+    source->count -= count;
+    memmove(items, items + count, source->count * sizeof *items);
+    oh_instance_changed(world, from.instance, oh_owner(world, from.instance));
+    oh_instance_changed(world, to.instance, oh_owner(world, to.instance));
+    return true;
+}

@@ -254,6 +254,14 @@ static oh_value read_message(oh_world *world, oh_word_id field, oh_message *mess
     }
 }
 
+static oh_value read_collection(oh_world *world, oh_word_id field, oh_value collection)
+{
+    uint32_t size = oh_collection_size(world, collection);
+    if (field == OH_WORD_SIZE)
+        return oh_number_value(size);
+    return oh_member_read(world, collection, field == OH_WORD_FIRST || !size ? 1 : 1 + floor(oh_random(world) * size));
+}
+
 oh_value oh_field_read_rare(oh_world *world, oh_word_id field, oh_value receiver)
 {
     switch (receiver.type) {
@@ -268,7 +276,6 @@ oh_value oh_field_read_rare(oh_world *world, oh_word_id field, oh_value receiver
             return oh_number_value(receiver.point->x);
         return oh_number_value(field == OH_WORD_Y ? receiver.point->y : receiver.point->z);
     default:
-        return field == OH_WORD_SIZE ? oh_number_value(oh_collection_size(world, receiver))
-                                     : oh_member_read(world, receiver, 1);
+        return read_collection(world, field, receiver);
     }
 }

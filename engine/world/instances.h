@@ -167,6 +167,9 @@ oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_dat
 /* A list's cells. An empty vector for a draft's. */
 oh_vec oh_list_cells(const oh_world *world, oh_value list);
 bool oh_list_edit(oh_world *world, oh_value list, oh_word_id verb, oh_value member);
+void oh_list_shuffle(oh_world *world, oh_value list);
+/* False when memory ran out. */
+bool oh_list_deal(oh_world *world, oh_value from, oh_value to, uint32_t count);
 
 /* ticks.c */
 /* Starts its period, with a tick if it has tick_on_apply. */

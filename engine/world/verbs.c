@@ -153,6 +153,17 @@ OH_VERB_BODY(CLEAR)
     return oh_list_edit(world, call->receiver, OH_WORD_CLEAR, OH_NIL);
 }
 
+OH_VERB_BODY(SHUFFLE)
+{
+    oh_list_shuffle(world, call->receiver);
+    return true;
+}
+
+OH_VERB_BODY(DEAL)
+{
+    return oh_list_deal(world, call->receiver, OH_ARG(TARGET), (uint32_t)OH_ARG_OR(STACKS, number, OH_MOST_STACKS));
+}
+
 OH_VERB_BODY(NOW)
 {
     return oh_answer(call, oh_number_value(oh_seconds(oh_now(world))));

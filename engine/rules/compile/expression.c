@@ -153,10 +153,11 @@ static bool compile_word_field(oh_compiler *c, const oh_word *word, oh_typed *ou
                                                        : "only an ability does");
     if (id == OH_WORD_OWNER && receiver.node.op == OH_OP_SELF)
         return make(c, out, OH_OP_OWNER, OH_TYPE_UNIT, NULL, 0);
-    if (!make(c, out, OH_OP_FIELD, id == OH_WORD_FIRST ? receiver.member : word->type, &receiver.node, 1))
+    bool is_member = id == OH_WORD_FIRST || id == OH_WORD_ANY_MEMBER;
+    if (!make(c, out, OH_OP_FIELD, is_member ? receiver.member : word->type, &receiver.node, 1))
         return false;
     out->node.id = id;
-    out->def = id == OH_WORD_STATE || id == OH_WORD_FIRST ? receiver.def : NULL;
+    out->def = id == OH_WORD_STATE || is_member ? receiver.def : NULL;
     out->shape = OH_SHAPE_KNOCKBACK; /* The only field that is a message. */
     out->member = id == OH_WORD_UNIT_CASTS ? OH_TYPE_INSTANCE : OH_TYPE_UNIT;
     return true;

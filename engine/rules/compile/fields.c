@@ -16,8 +16,9 @@ static uint32_t list_capacity(oh_compiler *c, const oh_entry *entry)
     else if (capacity >= 1 && capacity <= LONGEST_LIST && oh_range_allows(OH_RANGE_COUNT, capacity))
         return (uint32_t)capacity;
     else
-        oh_compile_error(c, OH_CODE_BAD_VALUE, entry->place, "the list '%s' needs a capacity from 1 to %d, as list(8)",
-                         entry->key, LONGEST_LIST);
+        oh_compile_error(c, OH_CODE_BAD_VALUE, entry->place,
+                         "the list '%s' needs a capacity from 1 to %d, as list(8), and starts empty", entry->key,
+                         LONGEST_LIST);
     return 1;
 }
 
