@@ -87,7 +87,8 @@ const char *oh_event_type_name(oh_event_type type)
                                         "rule",
                                         "rule_skipped",
                                         "print",
-                                        "raised"};
+                                        "raised",
+                                        "adjusted"};
     _Static_assert(OH_COUNT(names) == OH_EVENT_TYPE_COUNT, "every type of event has a name");
     return NAME_IN(names, type);
 }

@@ -249,6 +249,15 @@ OH_INLINE bool choose_team(oh_world *world, oh_unit_data *unit, const oh_spawn *
     return !own || (oh_scope_sound(world, &scope, own) && oh_team_number(world, name, &unit->team));
 }
 
+static OH_COLD void mark_starting_items(oh_world *world, const oh_unit_data *unit, uint32_t first)
+{
+    for (uint32_t i = first; !world->log.taken && i < world->log.events.count; i++) {
+        oh_event *event = &world->log.events.items[i];
+        if (event->type == OH_EVENT_ITEM_CHANGED && event->unit.id == unit->id)
+            event->flags |= OH_FLAG_INNATE;
+    }
+}
+
 oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *spawn)
 {
     bool prefilled = kind->unit.prefilled && !spawn->attributes.count && !world->long_ways;
@@ -282,12 +291,15 @@ oh_unit_data *oh_unit_make(oh_world *world, const oh_def *kind, const oh_spawn *
                   spawn->holder || spawn->origin.state || spawn->items.count || spawn->items_of ||
                   spawn->duration != OH_OWN_DURATION);
     int32_t cause = world->cause;
+    uint32_t first_event = world->log.taken ? 0 : world->log.events.count;
     if (event && !world->frame)
         world->cause = oh_log_index(world, event);
     sound = sound && (bare || equip(world, unit, spawn)) &&
             (!spawner || !oh_exists(unit) || join_spawner(world, unit, spawner));
     if (OH_UNLIKELY(kind->unit.starts_pools | spawn->attributes.count) && sound)
         check_starts(world, unit, spawn->attributes);
+    if (oh_logs(world, OH_EVENT_ITEM_CHANGED))
+        mark_starting_items(world, unit, first_event);
     world->cause = cause;
     if (!sound) {
         oh_unit_remove_from_world(world, unit, OH_REASON_CANCELLED);

@@ -82,14 +82,32 @@ OH_VERB_BODY(BASE)
                      oh_number_value(oh_attribute_base(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute)));
 }
 
+static bool adjust(oh_world *world, const oh_call *call, bool (*how)(oh_world *, oh_unit_data *, uint32_t, double))
+{
+    oh_unit_data *unit = call->receiver.unit;
+    uint32_t attribute = OH_ARG(NAME).symbol->attribute;
+    double before = unit->cells[attribute];
+    if (!how(world, unit, attribute, OH_ARG(AMOUNT).number))
+        return false;
+    bool logged = oh_logs(world, OH_EVENT_ADJUSTED) && world->frame && unit->cells[attribute] != before;
+    oh_event *event = logged ? oh_log_add(world, OH_EVENT_ADJUSTED, unit, NULL) : NULL;
+    if (event) {
+        event->name = OH_ARG(NAME).symbol->name;
+        event->key = world->frame->rule->key;
+        event->left = unit->cells[attribute];
+        event->amount = event->left - before;
+    }
+    return true;
+}
+
 OH_VERB_BODY(CHANGE)
 {
-    return oh_attribute_change(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute, OH_ARG(AMOUNT).number);
+    return adjust(world, call, oh_attribute_change);
 }
 
 OH_VERB_BODY(SET)
 {
-    return oh_attribute_set(world, call->receiver.unit, OH_ARG(NAME).symbol->attribute, OH_ARG(AMOUNT).number);
+    return adjust(world, call, oh_attribute_set);
 }
 
 OH_VERB_BODY(HAS)

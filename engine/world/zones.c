@@ -155,8 +155,11 @@ oh_instance_data *oh_zone_make(oh_world *world, const oh_def *def, const oh_spaw
         oh_bond_tie(world, spawn->holder, zone);
     }
     oh_event *event = oh_log_instance(world, OH_EVENT_PLACED, zone);
-    if (event)
+    if (event) {
+        oh_log_set_source(event, spawn->origin.target);
         event->at = part.at;
+        event->amount = part.speed;
+    }
     oh_instance_begin(world, zone, owner);
     for (uint32_t count = isinf(limit) ? 0 : oh_instance_stacks(world, owner, def); count > limit; count--) {
         oh_instance_data *oldest = oh_instance_first(world, owner, def);

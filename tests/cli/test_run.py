@@ -36,12 +36,33 @@ def squeezed(text):
 
 
 class Log(CommandTest):
+    def test_spawns_and_changes_read_as_what_they_are(self):
+        self.write("tests/own.lua", """
+            pool "Mana" { max = 9, start = 0 }
+            projectile "Dart" { speed = 1 }
+            zone "Pit" { radius = 1 }
+            item "Trickle" { period = 1, OnTick = self.owner:change("Mana", 1) }
+            unit "Imp" { items = { "Trickle" } }
+            ability "Show" { steps = {
+              self.owner:spawn("Dart", { target = self.target }), self.owner:spawn("Pit", { at = { 3, 4 } }),
+              self.owner:spawn "Imp", self.owner:change("Mana", 20), self.owner:give "Trickle" } }
+            scenario("Show", function()
+              local hero = spawn "Dummy"
+              hero:grant "Show"
+              hero:activate("Show", { target = spawn("Dummy", { at = { 50, 0 } }) })
+              advance(1)
+            end)""")
+        lines = [line.strip() for line in self.onhit("run", "tests/own.lua").stdout.splitlines()]
+        self.assertEqual(lines[4:], ["Dummy#1 launches Dart at Dummy#2", "Dummy#1 places Pit at 3, 4", "Imp#3 appears",
+                                     "Dummy#1 gains 9 Mana (9 now)", "Dummy#1 holds Trickle"])
+        self.assertIn("Trickle: Imp#3 gains 1 Mana", self.onhit("run", "tests/own.lua", "--explain").stdout)
+
     def test_procs_are_indented_under_their_cause(self):
         result = self.onhit("run", FIGHTS, "--filter", "Procs")
         self.assertEqual(result.stderr, "")
         self.assertEqual(result.stdout, """\
 Procs set off procs
-   0.00  Hero#1 appears with Barb, Echo, Spark
+   0.00  Hero#1 appears
    0.00  Dummy#2 appears
    0.00  Hero#1 hits Dummy#2 for 100 (Weapon, 900 left)
            Echo: Hero#1 hits Dummy#2 for 5 (Item, 895 left)

@@ -194,6 +194,8 @@ static const char *sentence(const oh_event *event)
     case OH_EVENT_REVIVED:
         return "@u is back, with @l";
     case OH_EVENT_EFFECT_REMOVED:
+        if (event->reason == OH_REASON_REMOVED)
+            return event->stacks ? "@u is down to @n x@x" : "@u loses @n";
         return event->stacks ? "@u is down to @n x@x (@r)" : "@u loses @n (@r)";
     case OH_EVENT_EFFECT_REFUSED:
         return "@u refuses @n (@r)";
@@ -212,7 +214,11 @@ static const char *sentence(const oh_event *event)
     case OH_EVENT_CUE:
         return event->flags & OH_FLAG_ENDS ? NULL : "@u shows @n";
     case OH_EVENT_PLACED:
-        return "@u sets off @n at @p";
+        if (event->amount > 0)
+            return event->source.id ? "@u launches @n at @s" : "@u launches @n";
+        return "@u places @n at @p";
+    case OH_EVENT_ADJUSTED:
+        return event->amount > 0 ? "@u gains @a @n (@l now)" : "@u loses @a @n (@l now)";
     case OH_EVENT_VANISHED:
         return event->reason == OH_REASON_IMPACT ? NULL : "@u's @n ends (@r)";
     case OH_EVENT_ENCOUNTER_ENDED:
@@ -273,23 +279,11 @@ static void print_terms(FILE *stream, const oh_event *event, int32_t depth)
     }
 }
 
-static bool is_starting_item(const struct tree *tree, const oh_event *event)
+/* What a unit starts with, and what trickles in with each tick, would bury the fight. */
+static bool is_routine(const text_log *log, const oh_event *event)
 {
-    return event->type == OH_EVENT_ITEM_CHANGED && event->cause >= 0 &&
-           tree->events[event->cause].type == OH_EVENT_SPAWNED;
-}
-
-static void say_starting_items(const struct tree *tree, int32_t index)
-{
-    const char *separator = " with @n";
-    for (int32_t child = tree->branches[index].first_child; child; child = tree->branches[child].next) {
-        const oh_event *item = &tree->events[child];
-        if (!is_starting_item(tree, item) || item->flags & OH_FLAG_INNATE)
-            continue;
-        say(tree->log->stream, item, separator);
-        say_if(tree->log->stream, item, item->stacks > 1, " x@x");
-        separator = ", @n";
-    }
+    return (event->type == OH_EVENT_ITEM_CHANGED && event->flags & OH_FLAG_INNATE) ||
+           (event->type == OH_EVENT_ADJUSTED && strcmp(event->key, "OnTick") == 0 && !log->explain);
 }
 
 static void print_event(const struct tree *tree, int32_t index)
@@ -314,8 +308,6 @@ static void print_event(const struct tree *tree, int32_t index)
         say(stream, event, sentence(event));
     if (event->type == OH_EVENT_SIGNAL)
         say_fields(stream, event);
-    if (event->type == OH_EVENT_SPAWNED)
-        say_starting_items(tree, index);
     putc('\n', stream);
     if (tree->log->explain)
         print_terms(stream, event, branch->depth);
@@ -354,7 +346,7 @@ static void print_tree(const struct tree *tree, int32_t root)
 {
     for (int32_t index = root;;) {
         const oh_event *event = &tree->events[index];
-        if (has_line(event) && !is_starting_item(tree, event))
+        if (has_line(event) && !is_routine(tree->log, event))
             print_event(tree, index);
         if (tree->branches[index].first_child) {
             index = tree->branches[index].first_child;

@@ -75,6 +75,9 @@ static void watch_tree(struct watcher *watcher, const char *root)
         if (listing)
             closedir(listing);
     }
+    if (folders.count >= MOST_FOLDERS)
+        complain(EXIT_FAILED, "'%s' has too many folders, so saves are noticed only in the nearest %d", root,
+                 MOST_FOLDERS);
     free_file_list(&folders);
 }
 

@@ -161,6 +161,8 @@ static bool is_news(const oh_event *event)
         return strcmp(event->key, "ai") != 0;
     case OH_EVENT_ITEM_CHANGED:
         return !(event->flags & OH_FLAG_INNATE);
+    case OH_EVENT_ADJUSTED:
+        return strcmp(event->key, "OnTick") != 0;
     case OH_EVENT_ABILITY_ENDED:
         return event->reason == OH_REASON_CANCELLED;
     case OH_EVENT_CUE:

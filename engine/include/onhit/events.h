@@ -110,14 +110,15 @@ typedef enum oh_event_type {
     OH_EVENT_ATTRIBUTE_CHANGED, /* name, amount (the new value), dealt (the change) */
     OH_EVENT_SIGNAL,            /* An event that the scripts declare: source, name, fields */
     OH_EVENT_CUE,               /* name (the variant), key (the cue), instance, at, flags (STARTS, ENDS), reason */
-    OH_EVENT_PLACED,            /* A zone or projectile began: name, instance, at */
-    OH_EVENT_VANISHED,          /* A zone or projectile ended: name, instance, at, reason */
-    OH_EVENT_ENCOUNTER_ENDED,   /* name, reason */
+    OH_EVENT_PLACED,   /* A zone or projectile began: name, instance, at, source (its target), amount (its speed) */
+    OH_EVENT_VANISHED, /* A zone or projectile ended: name, instance, at, reason */
+    OH_EVENT_ENCOUNTER_ENDED, /* name, reason */
     /* While RULE_SKIPPED is recorded, a rule that passes its chance gets a RULE even if it causes nothing. */
     OH_EVENT_RULE, /* A rule or step ran and caused later events: name, key, stacks (its position), file, line */
     OH_EVENT_RULE_SKIPPED, /* As RULE, and reason, amount (its chance, after a roll) */
     OH_EVENT_PRINT,        /* A rule called print(): name */
     OH_EVENT_RAISED,       /* Any event of the language, heard or not: key */
+    OH_EVENT_ADJUSTED,     /* A rule called change or set: name, key (the rule's), amount (the change), left */
     OH_EVENT_TYPE_COUNT
 } oh_event_type;
 
@@ -136,7 +137,7 @@ enum {
     OH_FLAG_AGAIN = 1 << 5,   /* The effect was already there. */
     OH_FLAG_STARTS = 1 << 6,  /* A cue that lasts until the one with ENDS and the same instance. */
     OH_FLAG_ENDS = 1 << 7,
-    OH_FLAG_INNATE = 1 << 8 /* The item is one that everyone has. */
+    OH_FLAG_INNATE = 1 << 8 /* The unit spawned with the item. */
 };
 
 /* Text members are "" when they do not apply, never NULL. */

@@ -12,7 +12,7 @@ import { openSheet, placeLink, skipReason, termsTable } from "./widgets.js";
 const FILTERS = {
   Combat: ["hit", "heal", "death", "revived", "effect_applied", "effect_refused", "encounter_ended", "error", "print"],
   Hits: ["hit", "held"],
-  Effects: ["effect_applied", "effect_removed", "effect_refused", "item_changed"],
+  Effects: ["effect_applied", "effect_removed", "effect_refused", "item_changed", "adjusted"],
   Abilities: ["ability_activated", "ability_refused", "ability_ended"],
   Deaths: ["death", "revived"],
   Skipped: ["rule_skipped"],
@@ -85,7 +85,8 @@ function sentence(event) {
     ability_ended: () => [unit, "’s ", name, ` is ${event.reason}`],
     signal: () => [unit, " hears ", name],
     cue: () => [unit, " shows ", name],
-    placed: () => [unit, " sets off ", name],
+    placed: () => [unit, event.speed ? " launches " : " places ", name],
+    adjusted: () => [unit, "’s ", name, ` goes to ${number(event.left)}`],
     vanished: () => [unit, "’s ", name, " ends", why],
     encounter_ended: () => [name, ` is ${event.reason}`],
     rule_skipped: () => [

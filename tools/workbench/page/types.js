@@ -15,7 +15,7 @@
  * @typedef {Diagnostic & { id: number, type: string, time: number, cause?: number, more?: number, unit?: number,
  *   unit_kind?: string, source?: number, source_kind?: string, target?: number, target_kind?: string, name?: string,
  *   via?: string, key?: string, part?: string, reason?: string, amount?: number, dealt?: number, left?: number,
- *   stacks?: number, duration?: number, distance?: number, chance?: number, crit?: boolean, weakened?: boolean,
+ *   stacks?: number, duration?: number, distance?: number, speed?: number, chance?: number, crit?: boolean, weakened?: boolean,
  *   cancelled?: boolean, killed?: boolean, shield_broken?: boolean, again?: boolean, tags?: string[],
  *   terms?: Term[] }} FightEvent
  */
