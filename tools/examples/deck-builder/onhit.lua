@@ -1,0 +1,1 @@
+project "Wolf Road" { description = "A turn-based deck-builder." }
