@@ -127,6 +127,7 @@ engine_sources = files(
   'lua/positions.c',
   'lua/powers.c',
   'lua/quote.c',
+  'lua/restoring.c',
   'lua/sandbox.c',
   'lua/scenario_calls.c',
   'lua/scenario_host.c',

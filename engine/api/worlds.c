@@ -93,7 +93,7 @@ oh_status oh_world_restore(oh_world *world, const oh_snapshot *snapshot)
     OH_RECORDED(world_restore, snapshot);
     if (!world || world->status == OH_BUSY)
         return oh_api_world(world);
-    return snapshot ? oh_snapshot_restore(world, snapshot)
+    return snapshot ? oh_script_world_restore(world, snapshot)
                     : oh_api_reject(world, OH_BAD_ARGUMENT, "the snapshot is NULL");
 }
 

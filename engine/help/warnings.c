@@ -120,7 +120,7 @@ oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report)
     w.report->out_of_memory = !oh_uses_find(&w.uses, sets);
     if (!w.report->out_of_memory) {
         for (const oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++)
-            if (def->kind == OH_KIND_EFFECT && !def->is_extended)
+            if (def->kind == OH_KIND_EFFECT && !def->is_extended && !def->retired)
                 check_effect(&w, def);
         for (uint32_t i = 0; i < w.uses.tests.count; i++)
             check_tag(&w, w.uses.tests.items[i]);

@@ -241,7 +241,7 @@ static int restore(lua_State *lua)
         oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "restore takes what snapshot() gave");
     oh_lua_charge(lua, (double)lua_rawlen(lua, 1) / 64);
     if (!copy_tallies(&vm->scenario->raised, &saved->raised, &vm->allocator) ||
-        oh_snapshot_restore(vm->world, saved->snapshot) != OH_OK)
+        oh_script_world_restore(vm->world, saved->snapshot) != OH_OK)
         oh_lua_out_of_memory(lua);
     /* The scenario may hold any of them by now. */
     for (uint32_t slot = 1; slot < vm->world->state.units.used; slot++)

@@ -21,6 +21,7 @@ oh_status oh_script_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules 
 oh_world *oh_script_world_create(const oh_rules *rules, const oh_world_def *def);
 void oh_script_world_destroy(oh_world *world);
 /* Swaps the rules, and the VM with them. */
+oh_status oh_script_world_restore(oh_world *world, const oh_snapshot *snapshot);
 void oh_script_world_reload(oh_world *world, const oh_rules *rules, oh_report *report);
 
 /* scenarios.c */

@@ -273,7 +273,7 @@ struct oh_def {
 
     const oh_id_list *grants, *blocks, *cancels, *immune_to;
     enum { OH_RESUME_PAUSE, OH_RESUME_KEEP, OH_RESUME_RESTART, OH_RESUME_TICK } resume;
-    bool tick_on_apply, everyone, inherit;
+    bool tick_on_apply, everyone, inherit, retired;
     oh_amounts items;
     oh_binding_def *abilities;
     oh_cue_variant *cues;

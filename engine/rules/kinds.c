@@ -241,7 +241,8 @@ bool oh_kind_link(oh_rules *rules, oh_def *kind, oh_read_list *list, oh_report *
         return false;
     unit->has_body = kind->kind == OH_KIND_ENCOUNTER || unit->foreign->count || kind->rule_count ||
                      kind->modifier_count || kind->step_count || kind->state.count || kind->duration || kind->grants ||
-                     kind->blocks || kind->immune_to || kind->cue || kind->cue_count || kind->ai.every || kind->limit;
+                     kind->blocks || kind->immune_to || kind->cue || kind->cue_count || kind->ai.every || kind->limit ||
+                     kind->retired;
     unit->reach = unit->radius;
     for (uint32_t i = 0; i < unit->hitbox_count; i++)
         if (unit->hitboxes[i].part)

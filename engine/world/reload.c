@@ -90,10 +90,23 @@ void oh_world_adopt_state(oh_world *world, const oh_rules *rules, const oh_state
     oh_arena_free(&reader.scratch);
 }
 
+bool oh_rules_can_hold(const oh_rules *rules, uint32_t kind, const char *name)
+{
+    const oh_symbol *symbol = oh_rules_find(rules, name, 1U << kind);
+    return symbol && (kind != OH_KIND_EFFECT || !oh_def_is_instant(symbol->definition));
+}
+
 static bool survives(const oh_def *def, const oh_rules *rules)
 {
-    const oh_symbol *symbol = def->kind < OH_KIND_COUNT ? oh_rules_find(rules, def->name, 1U << def->kind) : NULL;
-    return def->kind >= OH_KIND_COUNT || (symbol && (oh_def_is_body(def) || !oh_def_is_instant(symbol->definition)));
+    return def->kind >= OH_KIND_COUNT || oh_rules_can_hold(rules, def->kind, def->name);
+}
+
+bool oh_rules_delete_any(const oh_rules *before, const oh_rules *after)
+{
+    for (uint32_t i = 0; i < before->def_count; i++)
+        if (!oh_def_is_instant(&before->defs[i]) && !survives(&before->defs[i], after))
+            return true;
+    return false;
 }
 
 static void note_removal(oh_report *report, const oh_def *def)
@@ -103,8 +116,7 @@ static void note_removal(oh_report *report, const oh_def *def)
                    def->kind == OH_KIND_UNIT ? "units were despawned" : "instances were removed");
 }
 
-/* They go while their own rules are still there, so that OnRemove can undo what OnApply did. */
-static void remove_deleted(oh_world *world, const oh_rules *rules, oh_report *report)
+void oh_world_remove_deleted(oh_world *world, const oh_rules *rules, oh_report *report)
 {
     uint64_t *ids =
         oh_take(world, &world->messages, (world->state.is.instance_count + world->state.is.unit_count) * sizeof *ids);
@@ -136,15 +148,13 @@ void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *repo
 {
     const oh_rules *old_rules = world->rules;
     oh_rules_compare(old_rules, rules, report);
-    bool deletes = false;
-    for (uint32_t i = 0; i < old_rules->def_count && !deletes; i++)
-        deletes = !oh_def_is_instant(&old_rules->defs[i]) && !survives(&old_rules->defs[i], rules);
+    bool deletes = oh_rules_delete_any(old_rules, rules);
     oh_state backup = oh_state_make(old_rules);
     report->out_of_memory |= deletes && !oh_state_copy(&backup, &world->state, &world->allocator);
     bool tried = !report->out_of_memory;
     uint32_t events = world->log.taken ? 0 : world->log.events.count;
     if (tried && deletes)
-        remove_deleted(world, rules, report);
+        oh_world_remove_deleted(world, rules, report);
     bool swapped = tried && carry_over(world, world, rules, report);
     if (swapped) {
         report->out_of_memory = false; /* At worst a note is missing. */

@@ -82,25 +82,61 @@ bool oh_frame_open(const void *bytes, size_t size, oh_file_kind kind, oh_report 
     return false;
 }
 
-void oh_save_file_write(oh_world *world, oh_text *out, bool comparable)
+/* For each definition, whether an instance of it has an OnRemove still to run. NULL when memory ran out. */
+static bool *find_owed_removals(const oh_world *world, oh_arena *arena)
+{
+    bool *owes = OH_ARENA_NEW(arena, bool, world->rules->def_count);
+    for (uint32_t slot = 1; owes && slot < world->state.instances.used; slot++) {
+        const oh_instance_data *instance = oh_instance_at(world, slot);
+        if (instance->id && instance->def->hears & OH_IN(ON_REMOVE))
+            owes[instance->def->index] = true;
+    }
+    return owes;
+}
+
+static void write_summaries(const oh_world *world, oh_text *out)
 {
     const oh_rules *rules = world->rules;
-    uint32_t count = comparable ? rules->summary_count : 0;
+    oh_arena arena = {.allocator = world->allocator};
+    const bool *owes = find_owed_removals(world, &arena);
+    out->failed |= !owes;
+    for (const oh_summary *each = rules->summaries; owes && each < rules->summaries + rules->summary_count; each++) {
+        const oh_symbol *symbol =
+            each->form < OH_KIND_COUNT ? oh_rules_find(rules, each->name, 1U << each->form) : NULL;
+        oh_write_string(out, oh_form_name(each->form));
+        oh_write_string(out, each->name);
+        oh_write_word(out, each->fingerprint);
+        oh_write_count(out, symbol && owes[(each->form < OH_KIND_UNIT ? symbol->definition : symbol->unit)->index]);
+    }
+    oh_arena_free(&arena);
+}
+
+void oh_save_file_write(oh_world *world, oh_text *out, bool comparable)
+{
+    uint32_t count = comparable ? world->rules->summary_count : 0;
     oh_frame_begin(out, OH_SAVE_FILE);
     oh_write_count(out, count);
-    for (uint32_t i = 0; i < count; i++) {
-        oh_write_string(out, oh_form_name(rules->summaries[i].form));
-        oh_write_string(out, rules->summaries[i].name);
-        oh_write_word(out, rules->summaries[i].fingerprint);
-    }
+    if (count)
+        write_summaries(world, out);
     oh_save_write(world, out, false);
     oh_frame_end(out);
 }
 
-/* Fills in as much of a rule set as comparing needs. */
-static bool read_summaries(oh_reader *in, oh_arena *arena, oh_rules *rules)
+/* Dropping such an instance would leave whatever its OnApply did in the world for good. */
+static void check_owed_removal(const oh_summary *summary, const oh_rules *now, oh_report *report)
 {
-    enum { SMALLEST = 2 + WORD };
+    if (summary->form < OH_KIND_COUNT && !oh_rules_can_hold(now, summary->form, summary->name))
+        oh_report_error(
+            report, OH_CODE_BAD_SAVE, (oh_place){0},
+            "the save holds %s \"%.200s\", which the rules no longer have, so its OnRemove cannot run; keep "
+            "that definition with retired = true, or load the save under its own rules and then reload",
+            oh_form_name(summary->form), summary->name);
+}
+
+/* Fills in as much of a rule set as comparing needs. */
+static bool read_summaries(oh_reader *in, oh_arena *arena, oh_rules *rules, const oh_rules *now, oh_report *report)
+{
+    enum { SMALLEST = 3 + WORD };
     uint32_t count = (uint32_t)oh_read_count(in, (uint64_t)(in->end - in->next) / SMALLEST);
     rules->summaries = OH_ARENA_NEW(arena, oh_summary, count);
     if (!rules->summaries)
@@ -111,6 +147,8 @@ static bool read_summaries(oh_reader *in, oh_arena *arena, oh_rules *rules)
         summary.fingerprint = oh_read_word(in);
         while (summary.form < OH_FORM_COUNT && strcmp(form, oh_form_name(summary.form)) != 0)
             summary.form++;
+        if (oh_read_count(in, 1))
+            check_owed_removal(&summary, now, report);
         if (oh_read_check(in, summary.form < OH_FORM_COUNT))
             rules->summaries[rules->summary_count++] = summary;
     }
@@ -125,9 +163,10 @@ bool oh_save_file_load(oh_world *world, const void *bytes, size_t size, oh_repor
         return false;
     oh_arena arena = {.allocator = world->allocator};
     oh_rules before = {0};
-    report->out_of_memory |= !read_summaries(&in, &arena, &before);
-    if (!report->out_of_memory && !in.failed && before.summary_count)
+    report->out_of_memory |= !read_summaries(&in, &arena, &before, world->rules, report);
+    bool sound = !report->out_of_memory && !report->error_count;
+    if (sound && !in.failed && before.summary_count)
         oh_rules_compare(&before, world->rules, report);
     oh_arena_free(&arena);
-    return !report->out_of_memory && oh_state_load(world, world->rules, in, report);
+    return sound && !report->out_of_memory && oh_state_load(world, world->rules, in, report);
 }

@@ -66,6 +66,7 @@ void oh_state_rebuild(oh_loading *loading);
 
 /* snapshots.c: false when memory ran out. */
 bool oh_snapshot_take(oh_world *world, oh_snapshot **snapshot);
+const oh_rules *oh_snapshot_rules(const oh_snapshot *snapshot);
 oh_status oh_snapshot_restore(oh_world *world, const oh_snapshot *snapshot);
 void oh_snapshot_free(oh_snapshot *snapshot);
 /* The bytes that a snapshot of it copies. */
@@ -75,6 +76,11 @@ bool oh_state_hash(oh_world *world, uint64_t *hash);
 /* reload.c */
 /* Replaces the world's rules and state, all or nothing. */
 bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report);
+/* Whether an instance or a unit of this kind and name can be carried into these rules. */
+bool oh_rules_can_hold(const oh_rules *rules, uint32_t kind, const char *name);
+bool oh_rules_delete_any(const oh_rules *before, const oh_rules *after);
+/* Ends what `rules` lack while its own rules are still there, so that OnRemove can undo what OnApply did. */
+void oh_world_remove_deleted(oh_world *world, const oh_rules *rules, oh_report *report);
 void oh_world_swap_rules(oh_world *world, const oh_rules *rules, oh_report *report);
 /* The world's own rules must be the same. */
 void oh_world_set_state(oh_world *world, const oh_state *state);

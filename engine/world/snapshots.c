@@ -32,6 +32,11 @@ bool oh_snapshot_take(oh_world *world, oh_snapshot **snapshot)
     return sound;
 }
 
+const oh_rules *oh_snapshot_rules(const oh_snapshot *snapshot)
+{
+    return snapshot->rules;
+}
+
 oh_status oh_snapshot_restore(oh_world *world, const oh_snapshot *snapshot)
 {
     if (snapshot->rules == world->rules) {

@@ -2,6 +2,7 @@ save_tests = executable(
   'test-saves',
   'fixtures.c',
   'main.c',
+  'old_states.c',
   'random.c',
   'recordings.c',
   'saves.c',

@@ -56,6 +56,7 @@ void tour_detours(tour *t);
 
 /* Each file's tests. */
 TCase *save_tests(void);
+TCase *old_state_tests(void);
 TCase *recording_tests(void);
 TCase *scenario_tests(void);
 TCase *fixture_tests(void);

@@ -1,6 +1,7 @@
 engine_sources += files(
   'answers.c',
   'inputs.c',
+  'loading.c',
   'lua_text.c',
   'recorder.c',
   'replay.c',

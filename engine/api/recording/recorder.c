@@ -143,6 +143,7 @@ static oh_status record_state(oh_world *world, oh_recorder *recorder, oh_status 
         return status;
     oh_text_clear(&recorder->space.answers);
     oh_save_write(world, &recorder->body, false);
+    oh_answers_for_load(world, &recorder->body, &recorder->space.answers);
     add_entry(recorder, (oh_entry_parts){.number = OH_ENTRY_STATE});
     keep_up(world, recorder);
     return status;

@@ -82,9 +82,9 @@ static bool reload(oh_replay *replay, uint32_t edition, oh_report *report)
 static bool load(oh_replay *replay, oh_reader state, oh_report *report)
 {
     oh_report *notes = oh_report_create(&replay->difference.allocator);
+    replay->reader.renumberings.count = 0;
     if (notes)
         oh_state_load(replay->world, replay->world->rules, state, notes);
-    replay->reader.renumberings.count = 0;
     oh_status status = oh_report_hand_over(notes, &notes);
     return oh_replay_went_well(status, notes, report);
 }
@@ -244,7 +244,11 @@ static bool jump(oh_replay *replay, const oh_keyframe *keyframe, oh_report *repo
     replay->played = 0;
     replay->info.now = keyframe->moment;
     world->rolls = keyframe->rolls;
-    return load(replay, oh_reader_over(keyframe->state.bytes, keyframe->state.size), report);
+    oh_reader state = oh_reader_over(keyframe->state.bytes, keyframe->state.size);
+    replay->space.answers = oh_read_block(&state);
+    bool loaded = load(replay, state, report);
+    replay->space.answers = oh_reader_over(NULL, 0);
+    return loaded;
 }
 
 static void seek(oh_replay *replay, oh_time moment, bool must_jump, oh_report *report)

@@ -56,7 +56,13 @@ bool oh_tape_add_keyframe(oh_tape *tape, oh_world *world)
     oh_text_clear(&world->bytes);
     oh_save_write(world, &world->bytes, false);
     oh_keyframe keyframe = {tape->last, tape->entries.size, tape->editions.count - 1, world->rolls};
-    return !world->bytes.failed && add_keyframe(tape, keyframe, world->bytes.bytes, world->bytes.size);
+    oh_text whole = {.allocator = tape->entries.allocator};
+    oh_answers_for_load(world, &world->bytes, &whole);
+    oh_write_length_before(&whole, 0);
+    oh_text_append(&whole, world->bytes.bytes, world->bytes.size);
+    bool added = !world->bytes.failed && !whole.failed && add_keyframe(tape, keyframe, whole.bytes, whole.size);
+    oh_text_free(&whole);
+    return added;
 }
 
 bool oh_tape_copy(oh_tape *to, const oh_tape *from)

@@ -28,7 +28,7 @@ typedef struct oh_keyframe {
     oh_time moment;
     uint32_t offset, edition;
     oh_rolls rolls;
-    oh_text state;
+    oh_text state; /* The answers that loading it needs, as a block, and then the state. */
 } oh_keyframe;
 
 /* What the host's oh_space had. */
@@ -90,6 +90,9 @@ typedef struct oh_answering_space {
 uint32_t oh_space_traits(const oh_space *space);
 oh_space oh_space_listening(oh_listening_space *listener);
 oh_space oh_space_answering(oh_answering_space *answerer, uint32_t traits);
+
+/* loading.c: appends the host's answers to what loading this state of the world would ask. */
+void oh_answers_for_load(oh_world *world, const oh_text *state, oh_text *answers);
 
 /* replay.c */
 /* If set, it makes each call in the replay's stead, and hears of each recorded state once that is loaded. */

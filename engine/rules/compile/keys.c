@@ -68,6 +68,8 @@ const oh_key oh_definition_keys[] = {
     {KEY("duration", FORMULA, NUMBER, duration, "Seconds, or forever. An effect without one is instant."),
      .kinds = EFFECT | PLACED | UNIT | ENCOUNTER, RANGE(TIME)},
     {KEY("period", FORMULA, NUMBER, period, "Seconds between OnTicks."), RANGE(PERIOD)},
+    {KEY("retired", CONSTANT, BOOLEAN, retired, "Its instances end when older state is loaded, and hear OnRemove."),
+     .kinds = (OH_MEANS_DEFINITION | OH_MEANS_UNIT | OH_MEANS_ENCOUNTER) & ~OH_MEANS_ABILITY},
     {KEY("tick_on_apply", CONSTANT, BOOLEAN, tick_on_apply, "Tick when it begins, too.")},
     {KEY("active_while", LIVE, BOOLEAN, active_while, "While false, its modifiers, tags and rules are off."),
      .kinds = LASTING & ~ENCOUNTER},
