@@ -55,7 +55,7 @@ const oh_plain_call oh_plain_calls[] = {
      "\"step\" it holds each key's value.", "oh.Curve",
      {{"keys", "{ [number]: number, interpolate?: \"linear\"|\"step\" }"}}},
     {"sheet", FILES, "Reads a spreadsheet as curves or records, by row name. Its options are interpolate, decimal and totals.",
-     "table<string|integer, any>",
+     "table<any, any>",
      {{"path", "string"}, {"options?", "{ interpolate?: \"linear\"|\"step\", decimal?: \".\"|\",\", totals?: string[] }"}}},
     {"list", FILES, "Declares a state field that holds up to this many values.", "oh.List", {{"capacity", "integer"}}},
     {"scenario", FILES, "Declares a scenario, which plays in a fresh world.", NULL,
