@@ -199,6 +199,8 @@ void oh_space_update(oh_world *world, oh_unit_data *unit, oh_vec3 from)
     if (step > 1)
         tell_zones(world, unit, (oh_sphere){from, radius}, true);
     tell_zones(world, unit, (oh_sphere){unit->at, radius + (step > 1 ? 0 : step)}, false);
+    if (!oh_exists(unit))
+        oh_projectiles_lose(world, unit);
 }
 
 void oh_unit_put(oh_world *world, oh_unit_data *unit, oh_vec3 at)

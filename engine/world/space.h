@@ -103,6 +103,8 @@ OH_INLINE bool oh_is_aura_retry(const oh_instance_data *instance)
 /* Makes a zone or a projectile. NULL after an error. */
 oh_instance_data *oh_zone_make(oh_world *world, const oh_def *def, const oh_spawn *spawn);
 /* Puts who is inside in line with where everyone is. */
+/* For a unit that is despawned. Those in flight are in no index, and would look only at their next step. */
+void oh_projectiles_lose(oh_world *world, const oh_unit_data *unit);
 void oh_zone_survey(oh_world *world, oh_instance_data *zone);
 void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,

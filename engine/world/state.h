@@ -270,7 +270,8 @@ typedef struct oh_state {
         oh_reason outcome;
         oh_vec agenda;
         oh_tree watchers;
-        oh_vec teams; /* oh_cell */
+        oh_ids piercing; /* The projectiles that have a unit inside. */
+        oh_vec teams;    /* oh_cell */
         uint32_t open_runs[OH_OPEN_RUNS];
         uint32_t free_blocks[OH_SIZE_CLASSES];
     } is;

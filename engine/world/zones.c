@@ -14,11 +14,19 @@ void oh_contact_raise(oh_world *world, uint32_t trigger, oh_instance_data *insta
     contact->part = part;
 }
 
+static void note_whether_piercing(oh_world *world, const oh_instance_data *zone)
+{
+    if (zone->def->kind == OH_KIND_PROJECTILE)
+        (oh_zone_of(world, zone)->inside.count ? oh_ids_add : oh_ids_remove)(world, &world->state.is.piercing,
+                                                                             zone->id);
+}
+
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,
                    bool last)
 {
     if (!oh_ids_add(world, &oh_zone_of(world, zone)->inside, unit->id))
         return;
+    note_whether_piercing(world, zone);
     oh_instance_changed(world, zone, oh_owner(world, zone));
     oh_contact_raise(world, OH_ON_CONTACT, zone, unit, point, part, last ? OH_MESSAGE_ALWAYS : 0);
     if (zone->def->zone.aura)
@@ -28,12 +36,21 @@ void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, 
 static void leave(oh_world *world, oh_instance_data *zone, uint64_t id)
 {
     oh_unit_data *unit = oh_unit_by_id(world, id);
-    if (!oh_ids_remove(world, &oh_zone_of(world, zone)->inside, id) || !unit)
+    if (!oh_ids_remove(world, &oh_zone_of(world, zone)->inside, id))
+        return;
+    note_whether_piercing(world, zone);
+    if (!unit)
         return;
     oh_instance_changed(world, zone, oh_owner(world, zone));
     oh_contact_raise(world, OH_ON_LEAVE, zone, unit, unit->at, NULL, OH_MESSAGE_ALWAYS);
     if (zone->rare && zone->def->zone.aura)
         oh_zone_drop_aura(world, zone, unit, zone->def->zone.aura->definition);
+}
+
+void oh_projectiles_lose(oh_world *world, const oh_unit_data *unit)
+{
+    OH_TREE_EACH(world, world->state.is.piercing.tree, projectile)
+        leave(world, oh_instance_of(world, projectile.key), unit->id);
 }
 
 static bool covers(const oh_world *world, const oh_instance_data *zone, const oh_unit_data *unit)
@@ -99,6 +116,7 @@ void oh_zone_count(oh_world *world, const oh_instance_data *zone, int change)
         world->state.is.barrier_count += (uint32_t)change;
     if (zone->def->zone.attached)
         oh_owner(world, zone)->flags |= OH_UNIT_CARRIES_ZONES;
+    note_whether_piercing(world, zone);
     oh_zone_index(world, zone);
 }
 

@@ -263,3 +263,20 @@ scenario("impossible projectiles are load errors that name the key", function()
     "duration"
   )
 end)
+
+projectile "Veil" { speed = 1, radius = 3, pierce = forever, OnLeave = self.owner:change("Impacts", 1) }
+
+for _, reloads in ipairs { false, true } do
+  scenario("a unit that is despawned inside a projectile leaves it at once" .. (reloads and ", after a reload" or ""),
+    function()
+      local shooter, victim = at(0), at(2)
+      local veil = shooter:spawn("Veil", { offset = { 0, 0, 1 } })
+      advance(0.1)
+      expect(not reloads or reload "", true)
+      expect(#veil.inside, 1)
+      victim:despawn()
+      expect({ shooter.Impacts, #veil.inside }, { 1, 0 })
+      advance(0.1)
+      expect(shooter.Impacts, 1)
+    end)
+end
