@@ -85,6 +85,7 @@ engine_sources = files(
   'world/queue.c',
   'world/random.c',
   'world/rebuild.c',
+  'world/rebuild_bindings.c',
   'world/reload.c',
   'world/save_checks.c',
   'world/save_files.c',

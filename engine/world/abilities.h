@@ -45,6 +45,8 @@ void oh_ability_revoke(oh_world *world, oh_unit_data *unit, oh_skills skill);
 /* Removes every binding of it, whoever holds them. */
 void oh_ability_forget(oh_world *world, const oh_instance_data *instance);
 void oh_abilities_lend(oh_world *world, oh_instance_data *holder, bool on);
+typedef bool oh_binding_test(const oh_world *world, const oh_binding *binding, const void *context);
+void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_test *goes, const void *context);
 /* Puts an ability's flag and slot in line with its owner's bindings. */
 void oh_ability_rebind(oh_world *world, oh_instance_data *instance);
 

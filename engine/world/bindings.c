@@ -38,22 +38,28 @@ bool oh_skills_include(const oh_world *world, oh_skills skills, const oh_instanc
     return skills.tag == OH_NONE || oh_tags_have(world->rules, instance->def->tags, skills.tag);
 }
 
+/* Bindings are taken oldest first. While it is taken away it keeps its slot, so that its cooldown runs on unchanged. */
+static void take_binding(oh_world *world, oh_instance_data *instance, const oh_slot_def *slot)
+{
+    if (slot || !(instance->flags & OH_INSTANCE_GRANTED))
+        oh_ability_of(world, instance)->slot = slot;
+    instance->flags |= OH_INSTANCE_GRANTED;
+}
+
+static void announce(oh_world *world, oh_instance_data *instance, oh_unit_data *unit)
+{
+    oh_instance_changed(world, instance, unit);
+    oh_touch(world, unit, OH_TOPIC_CASTS);
+}
+
 void oh_ability_rebind(oh_world *world, oh_instance_data *instance)
 {
     oh_unit_data *unit = oh_owner(world, instance);
-    oh_ability_part *part = oh_ability_of(world, instance);
     instance->flags &= ~(uint32_t)OH_INSTANCE_GRANTED;
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        const oh_binding *binding = &bindings_of(world, unit)[i];
-        if (binding->ability != oh_id_slot(instance->id))
-            continue;
-        /* While it is taken away it keeps its slot, so that its cooldown runs on unchanged. */
-        if (binding->slot || !(instance->flags & OH_INSTANCE_GRANTED))
-            part->slot = binding->slot;
-        instance->flags |= OH_INSTANCE_GRANTED;
-    }
-    oh_instance_changed(world, instance, unit);
-    oh_touch(world, unit, OH_TOPIC_CASTS);
+    for (uint32_t i = 0; i < unit->bindings.count; i++)
+        if (bindings_of(world, unit)[i].ability == oh_id_slot(instance->id))
+            take_binding(world, instance, bindings_of(world, unit)[i].slot);
+    announce(world, instance, unit);
     if (!(instance->flags & OH_INSTANCE_GRANTED) && oh_is_casting(instance) && !world->loading)
         oh_cast_end(world, instance, OH_REASON_CANCELLED);
 }
@@ -82,6 +88,48 @@ static oh_instance_data *create(oh_world *world, oh_unit_data *unit, oh_binding_
     return instance;
 }
 
+/* In one pass, however many go. Returns the newest slot that one of them had. */
+static const oh_slot_def *erase(oh_world *world, oh_unit_data *unit, uint32_t ability, oh_binding_test *goes,
+                                const void *context)
+{
+    oh_binding *bindings = bindings_of(world, unit);
+    const oh_slot_def *slot = NULL;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < unit->bindings.count; i++) {
+        if (bindings[i].ability != ability || !goes(world, &bindings[i], context))
+            bindings[kept++] = bindings[i];
+        else if (bindings[i].slot)
+            slot = bindings[i].slot;
+    }
+    unit->bindings.count = kept;
+    return slot;
+}
+
+void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_test *goes, const void *context)
+{
+    for (uint32_t i = 0; i < unit->bindings.count; i++) {
+        oh_binding binding = bindings_of(world, unit)[i];
+        if (!goes(world, &binding, context))
+            continue;
+        erase(world, unit, binding.ability, goes, context);
+        oh_ability_rebind(world, oh_instance_at(world, binding.ability));
+        i = UINT32_MAX; /* Ending a cast may have changed them. */
+    }
+}
+
+struct choice {
+    uint64_t lowest_holder, highest_holder;
+    uint32_t ability; /* 0 for any. */
+};
+
+static bool is_chosen(const oh_world *world, const oh_binding *binding, const void *context)
+{
+    const struct choice *choice = context;
+    (void)world;
+    return binding->holder >= choice->lowest_holder && binding->holder <= choice->highest_holder &&
+           (!choice->ability || binding->ability == choice->ability);
+}
+
 oh_instance_data *oh_ability_grant(oh_world *world, oh_unit_data *unit, oh_binding_def binding, uint64_t holder)
 {
     oh_instance_data *instance = oh_instance_first(world, unit, binding.ability);
@@ -91,34 +139,22 @@ oh_instance_data *oh_ability_grant(oh_world *world, oh_unit_data *unit, oh_bindi
         return NULL;
     uint32_t slot = oh_id_slot(instance->id);
     /* Granting it again moves it. */
-    for (uint32_t i = unit->bindings.count; holder == OH_GRANTED_DIRECTLY && i-- > 0;) {
-        const oh_binding *old = &bindings_of(world, unit)[i];
-        if (old->ability == slot && old->holder == OH_GRANTED_DIRECTLY) {
-            binding.slot = binding.slot ? binding.slot : old->slot;
-            OH_VEC_ERASE(world, &unit->bindings, oh_binding, i);
-        }
-    }
+    const oh_slot_def *old =
+        holder == OH_GRANTED_DIRECTLY ? erase(world, unit, slot, is_chosen, &(struct choice){holder, holder}) : NULL;
+    binding.slot = binding.slot ? binding.slot : old;
     oh_binding *added = OH_VEC_APPEND(world, &unit->bindings, oh_binding);
     if (!added)
         return NULL;
     *added = (oh_binding){holder, slot, binding.slot};
-    oh_ability_rebind(world, instance);
+    take_binding(world, instance, binding.slot);
+    announce(world, instance, unit);
     return instance;
 }
 
-/* Ending a cast may change the bindings, so each removal starts the search again. */
 static void unbind(oh_world *world, oh_unit_data *unit, uint64_t lowest_holder, uint64_t highest_holder,
                    uint32_t ability)
 {
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        oh_binding binding = bindings_of(world, unit)[i];
-        if (binding.holder < lowest_holder || binding.holder > highest_holder ||
-            (ability && binding.ability != ability))
-            continue;
-        OH_VEC_ERASE(world, &unit->bindings, oh_binding, i);
-        oh_ability_rebind(world, oh_instance_at(world, binding.ability));
-        i = UINT32_MAX;
-    }
+    oh_bindings_drop(world, unit, is_chosen, &(struct choice){lowest_holder, highest_holder, ability});
 }
 
 void oh_ability_revoke(oh_world *world, oh_unit_data *unit, oh_skills skill)

@@ -148,61 +148,6 @@ static void adjust_items(oh_world *world, const oh_saved *saved, bool gains)
     }
 }
 
-static bool binds(const oh_def *holder, const oh_def *ability, const oh_slot_def *slot)
-{
-    for (uint32_t i = 0; i < holder->ability_count; i++)
-        if (holder->abilities[i].ability == ability && holder->abilities[i].slot == slot)
-            return true;
-    return false;
-}
-
-/* With no slot given: in any slot. */
-static bool is_bound(const oh_world *world, const oh_unit_data *unit, uint64_t holder, const oh_def *ability,
-                     const oh_binding_def *exactly)
-{
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        const oh_binding *binding = &OH_VEC_ITEMS(world, unit->bindings, oh_binding)[i];
-        if (binding->holder == holder && oh_instance_at(world, binding->ability)->def == ability &&
-            (!exactly || binding->slot == exactly->slot))
-            return true;
-    }
-    return false;
-}
-
-static void add_bindings(oh_world *world, const oh_saved *saved)
-{
-    const oh_def *def = saved->instance ? saved->instance->def : saved->unit->kind;
-    uint64_t holder = saved->instance ? saved->instance->id : OH_GRANTED_BY_KIND;
-    for (const oh_binding_def *wanted = def->abilities; wanted && wanted < def->abilities + def->ability_count;
-         wanted++) {
-        /* One of its kind's own that was revoked stays revoked. */
-        bool revoked = false;
-        for (uint32_t i = 0; i < saved->ability_count; i++)
-            revoked |=
-                saved->abilities[i] == wanted->ability && !is_bound(world, saved->unit, holder, wanted->ability, NULL);
-        if (!revoked && !is_bound(world, saved->unit, holder, wanted->ability, wanted) &&
-            !oh_ability_grant(world, saved->unit, *wanted, holder))
-            oh_log_fault(world, def, "abilities", def->place);
-    }
-}
-
-static void drop_bindings(oh_world *world, oh_unit_data *unit)
-{
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        oh_binding binding = OH_VEC_ITEMS(world, unit->bindings, oh_binding)[i];
-        oh_instance_data *ability = oh_instance_at(world, binding.ability);
-        const oh_instance_data *holder = oh_instance_by_id(world, binding.holder);
-        const oh_def *def = holder && oh_is_on(holder) && holder->owner == ability->owner ? holder->def : NULL;
-        if (binding.holder == OH_GRANTED_BY_KIND)
-            def = unit->kind;
-        if (binding.holder == OH_GRANTED_DIRECTLY || (def && binds(def, ability->def, binding.slot)))
-            continue;
-        OH_VEC_ERASE(world, &unit->bindings, oh_binding, i);
-        oh_ability_rebind(world, ability);
-        i = UINT32_MAX;
-    }
-}
-
 static void adjust_period(oh_world *world, const oh_saved *saved)
 {
     oh_instance_data *instance = saved->instance;
@@ -302,7 +247,7 @@ static void adjust_unit(oh_loading *loading, oh_unit_data *unit)
     /* Once more, now that a fault would be reported. */
     for (uint32_t i = 0; i < unit->kind->unit.computed->count; i++)
         oh_attribute_refresh(world, unit, unit->kind->unit.computed->ids[i]);
-    drop_bindings(world, unit);
+    oh_bindings_drop_old(world, unit);
     oh_spawn spawn = {.origin = {.source = oh_unit_or_none(world, unit->source), .level = unit->level},
                       .duration = OH_OWN_DURATION};
     if (unit->kind->unit.has_body && !unit->body && !oh_unit_embody(world, unit, &spawn))
@@ -315,10 +260,13 @@ void oh_state_rebuild(oh_loading *loading)
     derive(world, loading);
     world->loading = false;
     /* Gains come first, so that what moves from one holder to another never leaves. */
+    oh_saved_bindings held = {0};
     EACH_SAVED(saved) {
+        if (is_unit(saved))
+            held = oh_bindings_sort(loading, saved->unit);
         if (is_unit(saved) || (saved->lends && oh_exists(saved->unit))) {
             adjust_items(world, saved, true);
-            add_bindings(world, saved);
+            oh_bindings_add_new(world, saved, &held);
         }
     }
     EACH_SAVED(saved)

@@ -53,6 +53,16 @@ static void code_list(oh_codec *codec, oh_cell *list)
     }
 }
 
+static void keep_newest(oh_world *world, oh_vec *list, uint32_t count)
+{
+    oh_cell *cells = oh_vec_items(world, *list);
+    uint32_t dropped = list->count - count;
+    for (uint32_t i = 0; i < dropped; i++)
+        oh_cell_write(world, &cells[i], OH_NIL);
+    memmove(cells, cells + dropped, count * sizeof *cells);
+    list->count = count;
+}
+
 static void adopt_cell(oh_loading *loading, oh_instance_data *instance, const char *name, oh_cell *read, bool is_list)
 {
     oh_world *world = loading->codec.world;
@@ -65,10 +75,8 @@ static void adopt_cell(oh_loading *loading, oh_instance_data *instance, const ch
     bool fits = field && is_list == (field->type == OH_TYPE_LIST) &&
                 (is_list || oh_type_fits(read->type, field->type) || (read->type == OH_TYPE_NIL && may_be_nil));
     if (fits && cell->type == OH_TYPE_UNSET) {
-        while (read->type == OH_TYPE_LIST && read->bytes.count > field->capacity) {
-            oh_cell_write(world, oh_vec_items(world, read->bytes), OH_NIL);
-            OH_VEC_ERASE(world, &read->bytes, oh_cell, 0);
-        }
+        if (read->type == OH_TYPE_LIST && read->bytes.count > field->capacity)
+            keep_newest(world, &read->bytes, field->capacity);
         *cell = *read;
         return;
     }

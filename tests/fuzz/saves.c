@@ -73,11 +73,11 @@ static void make_seeds(void)
 /* The fingerprints of the rules come first, and only make notes. */
 static size_t summaries_size(const char *data, size_t size)
 {
-    enum { FINGERPRINT = 8 };
+    enum { FINGERPRINT_AND_FLAG = 9 };
     size_t at = 2;
     for (unsigned count = size > at ? (unsigned char)data[1] : 0; count && at < size; count--) {
         at += strnlen(data + at, size - at) + 1;
-        at += (at < size ? strnlen(data + at, size - at) : 0) + 1 + FINGERPRINT;
+        at += (at < size ? strnlen(data + at, size - at) : 0) + 1 + FINGERPRINT_AND_FLAG;
     }
     return at < size ? at : 0;
 }

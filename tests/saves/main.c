@@ -17,8 +17,13 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     seed_span seeds = seeds_to_try(USUAL_SEEDS);
-    TCase *groups[] = {save_tests(),     old_state_tests(), recording_tests(),
-                       scenario_tests(), fixture_tests(),   random_tests(seeds.first, seeds.end - seeds.first)};
+    TCase *groups[] = {save_tests(),
+                       old_state_tests(),
+                       recording_tests(),
+                       scenario_tests(),
+                       fixture_tests(),
+                       forgery_tests(),
+                       random_tests(seeds.first, seeds.end - seeds.first)};
     Suite *suite = suite_create("saves");
     for (uint32_t i = 0; i < COUNT(groups); i++) {
         tcase_set_timeout(groups[i], 120);

@@ -1,6 +1,7 @@
 save_tests = executable(
   'test-saves',
   'fixtures.c',
+  'forgeries.c',
   'main.c',
   'old_states.c',
   'random.c',

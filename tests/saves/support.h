@@ -60,6 +60,7 @@ TCase *old_state_tests(void);
 TCase *recording_tests(void);
 TCase *scenario_tests(void);
 TCase *fixture_tests(void);
+TCase *forgery_tests(void);
 TCase *random_tests(int first_seed, int seeds);
 /* fixtures.c: writes the two files, which must not be there yet. */
 void make_fixtures(const char *folder);
