@@ -57,7 +57,8 @@ if with_tests
     'onhit-bench',
     bench_sources,
     c_args: bench_arguments,
-    dependencies: [onhit_objects_dep, dependency('jansson'), dependency('libuv'), libm],
+    link_with: duellist,
+    dependencies: [onhit_net_objects_dep, dependency('jansson'), dependency('libuv'), libm],
   )
   # tests/install builds it against the installed library. Here it meets our warnings and linters.
   executable('game-loop', 'tools/examples/game_loop.c', dependencies: [onhit_dep, libm])

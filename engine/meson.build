@@ -20,6 +20,7 @@ engine_sources = files(
   'rules/sheet_numbers.c',
   'rules/sheet_totals.c',
   'rules/shortcuts.c',
+  'rules/silhouettes.c',
   'rules/syntax.c',
   'rules/value.c',
   'rules/vocabulary.c',
@@ -108,6 +109,9 @@ engine_sources = files(
   'world/verbs_instances.c',
   'world/verbs_messages.c',
   'world/verbs_space.c',
+  'world/view_loading.c',
+  'world/view_records.c',
+  'world/view_writing.c',
   'world/watch.c',
   'world/world.c',
   'world/zones.c',
@@ -154,13 +158,14 @@ engine_sources = files(
   'api/rules.c',
   'api/saves.c',
   'api/units.c',
+  'api/views.c',
   'api/worlds.c',
 )
 
 subdir('help')
 subdir('api/recording')
 
-# Each comes after those that it `requires`.
+# Each comes after those that it `requires`. It `borrows` sources of the first, whose symbols are not exported.
 libraries = [
   {
     'name': 'onhit',
@@ -176,6 +181,21 @@ libraries = [
     ],
   },
 ]
+
+wants_net = with_tools ? true : get_option('net')
+net_dependencies = [dependency('libenet', required: wants_net), dependency('liblz4', required: wants_net)]
+if net_dependencies[0].found() and net_dependencies[1].found()
+  subdir('net')
+  libraries += {
+    'name': 'onhit-net',
+    'description': 'A server and predicting clients for onhit',
+    'header': files('include/onhit_net.h'),
+    'sources': net_sources,
+    'requires': ['onhit'],
+    'borrows': files('core/bytes.c', 'core/memory.c', 'core/text.c'),
+    'dependencies': [net_dependencies, dependency('libxxhash'), libm],
+  }
+endif
 
 subdir('libraries')
 

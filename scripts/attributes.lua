@@ -10,9 +10,9 @@ attribute "MaxHealth" { base = settings.base_health + settings.health_per_vitali
 attribute "MaxStamina" { base = settings.base_stamina + settings.stamina_per_endurance * unit.Endurance, min = 0 }
 attribute "MaxShield" { min = 0 }
 
-pool "Health" { max = unit.MaxHealth }
+pool "Health" { max = unit.MaxHealth, public = true }
 pool "Stamina" { max = unit.MaxStamina }
-pool "Shield" { max = unit.MaxShield, on_max_change = "shift" }
+pool "Shield" { max = unit.MaxShield, on_max_change = "shift", public = true }
 
 attribute "Damage" { description = "What a skill that deals 100% deals.", base = 10, min = 0 }
 attribute "AttackPower" {

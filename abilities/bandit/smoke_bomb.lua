@@ -17,6 +17,7 @@ effect "Cloak" {
   description = "Cannot be targeted, and moves 40% faster.",
   duration = forever,
   grants = { "Status.Invisible" },
+  hides = true,
   modifiers = { { "MoveSpeed", increase = 0.4 } },
 }
 

@@ -1,6 +1,7 @@
 /* Public calls that list what a rule set or a world holds. None of them changes anything. */
 #include "api/api.h"
 #include "rules/syntax.h"
+#include "world/space.h"
 
 oh_status oh_rules_attribute(const oh_rules *rules, uint32_t index, oh_declaration_info *info)
 {
@@ -9,7 +10,8 @@ oh_status oh_rules_attribute(const oh_rules *rules, uint32_t index, oh_declarati
         if (def->role == OH_ROLE_MAXIMUM || index-- > 0)
             continue;
         if (info)
-            *info = (oh_declaration_info){def->name, def->place.file, def->place.line, def->role == OH_ROLE_POOL};
+            *info = (oh_declaration_info){def->name, def->place.file, def->place.line, def->role == OH_ROLE_POOL,
+                                          def->is_public};
         return OH_OK;
     }
     return OH_BAD_ARGUMENT;
@@ -48,7 +50,8 @@ static bool lists(const oh_id_list *list, uint32_t id)
 
 static oh_pool_info pool_info(const oh_world *world, const oh_unit_data *unit, uint32_t pool, bool own)
 {
-    return (oh_pool_info){world->rules->attributes[pool].name, unit->cells[pool], unit->cells[pool + 1], own};
+    const oh_attribute_def *def = &world->rules->attributes[pool];
+    return (oh_pool_info){def->name, unit->cells[pool], unit->cells[pool + 1], own, def->is_public};
 }
 
 oh_status oh_unit_pools(oh_world *world, oh_unit unit, const oh_pool_info **pools, uint32_t *count)
@@ -156,6 +159,52 @@ oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info
             items[found++] = info;
     }
     HAND_OVER(world, abilities, count, items, found);
+}
+
+oh_status oh_unit_pressed(oh_world *world, oh_unit unit, oh_skill skill, oh_ability_info *ability)
+{
+    oh_unit_data *data;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    const oh_symbol *name = oh_api_symbol(world, skill.id, OH_MEANS_SKILL, "slot or ability");
+    if (!name)
+        return OH_BAD_ARGUMENT;
+    oh_instance_data *cast = oh_cast_pressed(world, data, oh_skills_named(name));
+    if (cast && ability)
+        *ability = ability_info(world, cast);
+    return oh_api_conclude(world, cast ? OH_REASON_NONE : OH_REASON_UNKNOWN);
+}
+
+static bool has_cue(const oh_world *world, const oh_def *def, const void *unused)
+{
+    (void)world;
+    (void)unused;
+    return def->cue != NULL;
+}
+
+oh_status oh_unit_cues(oh_world *world, oh_unit unit, const oh_event **cues, uint32_t *count)
+{
+    oh_unit_data *data;
+    OH_TRY(oh_api_unit(world, unit, &data));
+    oh_walk walk = oh_walk_where(world, data, has_cue, NULL);
+    oh_event *items = oh_api_answer(world, walk.count * sizeof *items);
+    uint32_t found = 0;
+    for (const oh_instance_data *instance; items && (instance = oh_walk_next(world, &walk));) {
+        const oh_def *def = instance->def;
+        if (oh_is_on(instance))
+            items[found++] = (oh_event){.time = oh_now(world),
+                                        .type = OH_EVENT_CUE,
+                                        .cause = -1,
+                                        .unit = unit,
+                                        .unit_kind = data->kind->name,
+                                        .source_kind = "",
+                                        .instance.id = instance->id,
+                                        .name = oh_cue_choose(world, data, def->cue, def->tags),
+                                        .key = def->cue,
+                                        .file = "",
+                                        .flags = OH_FLAG_STARTS,
+                                        .at = oh_def_is_placed(def) ? oh_zone_of(world, instance)->at : data->at};
+    }
+    HAND_OVER(world, cues, count, items, found);
 }
 
 static bool is_striking(const oh_world *world, const oh_unit_data *unit, const oh_hitbox *hitbox)

@@ -1,7 +1,7 @@
 /* Public calls on saves. */
 #include "world/saves.h"
-#include "api/api.h"
 #include "api/recording/tape.h"
+#include "api/views.h"
 
 struct owned_bytes {
     oh_bytes bytes;
@@ -34,7 +34,7 @@ oh_status oh_world_save(oh_world *world, oh_bytes **save)
 {
     if (save)
         *save = NULL;
-    OH_TRY(oh_api_world(world));
+    OH_TRY(oh_api_whole_world(world));
     if (!save)
         return oh_api_reject(world, OH_BAD_ARGUMENT, "there is nowhere to put the save");
     oh_text out = {.allocator = world->allocator};

@@ -1,5 +1,5 @@
 /* Public calls on a world as a whole: time, events, reloading and rewinding. */
-#include "api/api.h"
+#include "api/views.h"
 #include "lua/script.h"
 #include "world/saves.h"
 
@@ -69,7 +69,7 @@ oh_status oh_world_reload(oh_world *world, oh_rules *rules, oh_report **destinat
     OH_RECORDED(world_reload, rules, destination);
     if (destination)
         *destination = NULL;
-    OH_TRY(oh_api_world(world));
+    OH_TRY(oh_api_whole_world(world));
     if (!rules)
         return oh_api_reject(world, OH_BAD_ARGUMENT, "the rules are NULL");
     oh_report *report = oh_report_create(&world->allocator);

@@ -13,13 +13,20 @@ static bool reserve(oh_text *text, size_t more)
     return !text->failed;
 }
 
-void oh_text_append(oh_text *text, const void *bytes, size_t size)
+char *oh_text_extend(oh_text *text, size_t size)
 {
-    if (!size || !reserve(text, size))
-        return;
-    memcpy(text->bytes + text->size, bytes, size);
+    if (!reserve(text, size))
+        return NULL;
     text->size += (uint32_t)size;
     text->bytes[text->size] = '\0';
+    return text->bytes + text->size - size;
+}
+
+void oh_text_append(oh_text *text, const void *bytes, size_t size)
+{
+    char *room = size ? oh_text_extend(text, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
 }
 
 void oh_text_vformat(oh_text *text, const char *format, va_list arguments)

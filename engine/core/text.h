@@ -14,6 +14,8 @@ typedef struct oh_text {
     oh_allocator allocator;
 } oh_text;
 
+/* Adds bytes for the caller to fill in. NULL once memory ran out. */
+char *oh_text_extend(oh_text *text, size_t size);
 void oh_text_append(oh_text *text, const void *bytes, size_t size);
 void oh_text_format(oh_text *text, const char *format, ...) OH_PRINTF(2, 3);
 void oh_text_vformat(oh_text *text, const char *format, va_list arguments) OH_PRINTF(2, 0);

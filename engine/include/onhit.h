@@ -37,6 +37,7 @@
 #include "onhit/saves.h"
 #include "onhit/scenarios.h"
 #include "onhit/units.h"
+#include "onhit/views.h"
 #include "onhit/worlds.h"
 
 #endif

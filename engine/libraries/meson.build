@@ -33,6 +33,8 @@ foreach entry : libraries
     build_by_default: false,
   )
 
+  first_objects = get_variable('first_objects', objects)
+
   # Objects for link-time optimisation hold code that only this very compiler reads. Linking them into one object does
   # that optimisation now, and leaves machine code.
   machine_code = {'objects': objects.extract_all_objects(recursive: false)}
@@ -57,6 +59,7 @@ foreach entry : libraries
   shared = shared_library(
     name,
     link_whole: objects,
+    objects: 'borrows' in entry ? first_objects.extract_objects(entry['borrows']) : [],
     link_with: required['shared'],
     dependencies: entry['dependencies'],
     version: meson.project_version(),

@@ -273,7 +273,7 @@ struct oh_def {
 
     const oh_id_list *grants, *blocks, *cancels, *immune_to;
     enum { OH_RESUME_PAUSE, OH_RESUME_KEEP, OH_RESUME_RESTART, OH_RESUME_TICK } resume;
-    bool tick_on_apply, everyone, inherit, retired;
+    bool tick_on_apply, everyone, inherit, retired, hides;
     oh_amounts items;
     oh_binding_def *abilities;
     oh_cue_variant *cues;
@@ -282,6 +282,7 @@ struct oh_def {
     oh_unit_def unit;
     oh_ability_def ability;
     oh_zone_def zone;
+    const oh_def *silhouette; /* Of a zone or a projectile. See silhouettes.c. */
     oh_ai ai;
 
     oh_reads reads; /* Of all its live formulas. */

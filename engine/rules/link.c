@@ -173,7 +173,7 @@ static bool link_definition(oh_rules *rules, oh_def *def, oh_read_list *list, oh
         oh_def_find_shortcuts(rules, def);
         oh_kind_check_starts(rules, def, report);
     }
-    return true;
+    return !oh_def_is_placed(def) || oh_def_cast_silhouette(rules, def);
 }
 
 void oh_rules_link(oh_rules *rules, oh_report *report)

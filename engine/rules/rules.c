@@ -145,7 +145,8 @@ oh_rules *oh_rules_create(const oh_allocator *allocator)
 oh_rules *oh_rules_share(const oh_rules *rules)
 {
     oh_rules *shared = (oh_rules *)rules; /* The count is the one part that changes. */
-    atomic_fetch_add(&shared->shares, 1);
+    if (shared)
+        atomic_fetch_add(&shared->shares, 1);
     return shared;
 }
 

@@ -33,6 +33,7 @@ typedef struct oh_attribute_def {
     enum { OH_ROLE_PLAIN, OH_ROLE_POOL, OH_ROLE_MAXIMUM } role;
     enum { OH_FIT_CLAMP, OH_FIT_RATIO, OH_FIT_SHIFT } on_max_change;
     uint32_t fitted_cell; /* A pool's maximum when last fitted. A "ratio" pool's fraction is in the cell after. */
+    bool is_public;
     const oh_node *base, *min, *max; /* A pool's base is its start. */
     const char *name;
     oh_place place;
@@ -139,10 +140,11 @@ struct oh_rules {
 
 /* An empty rule set that knows the built-in words. NULL when memory ran out. */
 oh_rules *oh_rules_create(const oh_allocator *allocator);
-oh_rules *oh_rules_share(const oh_rules *rules);
 oh_limits oh_default_limits(void);
 /* Works out everything that follows from the declarations. Reports cycles. */
 void oh_rules_link(oh_rules *rules, oh_report *report);
+/* False when memory ran out. */
+bool oh_def_cast_silhouette(oh_rules *rules, oh_def *def);
 
 /* Notes each declaration that is new, changed or deleted. */
 void oh_rules_compare(const oh_rules *before, const oh_rules *after, oh_report *report);

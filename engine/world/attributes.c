@@ -48,7 +48,7 @@ OH_INLINE double base_of(oh_world *world, oh_unit_data *unit, uint32_t attribute
 
 double oh_attribute_base(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
-    bool frozen = !oh_exists(unit) && !adjustment_of(world, unit, attribute);
+    bool frozen = (!oh_exists(unit) || oh_is_veiled(unit)) && !adjustment_of(world, unit, attribute);
     if (world->rules->attributes[attribute].role == OH_ROLE_POOL || frozen)
         return unit->cells[attribute];
     return base_of(world, unit, attribute);
@@ -320,7 +320,7 @@ oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_
         return explanation;
     count = list_modifiers(world, unit, attribute, applied);
     explanation.terms = terms;
-    if (def->role == OH_ROLE_POOL || !oh_exists(unit)) {
+    if (def->role == OH_ROLE_POOL || !oh_exists(unit) || oh_is_veiled(unit)) {
         terms[explanation.term_count++] =
             term_at(OH_TERM_BASE, explanation.value, explanation.value, def->name, def->place);
         return explanation;

@@ -23,6 +23,8 @@ void oh_auras_retry_later(oh_world *world, oh_unit_data *unit, const oh_def *aur
 
 static void hold(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, bool again)
 {
+    if (oh_is_veiled(unit))
+        return;
     const oh_def *def = zone->def->zone.aura->definition;
     oh_instance_data *aura = oh_instance_first(world, unit, def);
     oh_application application = {.origin = {.source = oh_owner(world, zone), .via = zone->via, .level = zone->level},

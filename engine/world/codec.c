@@ -1,6 +1,11 @@
 #include "world/codec.h"
 
-#include "world/messages.h"
+#include "world/views.h"
+
+bool oh_codec_sees(const oh_codec *codec, const oh_unit_data *unit)
+{
+    return !codec->sight || codec->sight->seen[oh_id_slot(unit->id)];
+}
 
 void oh_code_flag(oh_codec *codec, bool *flag)
 {
@@ -131,7 +136,7 @@ void oh_code_unit(oh_codec *codec, oh_unit_data **unit)
         code_listed_unit(codec, unit);
         return;
     }
-    uint64_t id = codec->out && *unit ? (*unit)->id : 0;
+    uint64_t id = codec->out && *unit && oh_codec_sees(codec, *unit) ? (*unit)->id : 0;
     oh_code_id(codec, &id);
     if (codec->in) {
         *unit = oh_unit_by_id(codec->world, id);
@@ -143,7 +148,7 @@ void oh_code_value(oh_codec *codec, oh_value *value)
 {
     if (codec->in)
         *value = OH_NIL;
-    uint32_t type = value->type;
+    uint32_t type = value->type == OH_TYPE_UNIT && !oh_codec_sees(codec, value->unit) ? OH_TYPE_NIL : value->type;
     oh_code_count(codec, &type, OH_TYPE_UNIT);
     bool holds = type == OH_TYPE_BOOLEAN && codec->out && value->number != 0;
     oh_vec3 point = type == OH_TYPE_POINT && codec->out ? *value->point : (oh_vec3){0};

@@ -5,14 +5,19 @@
 #include "core/bytes.h"
 #include "world/world.h"
 
+typedef struct oh_sight oh_sight;
+
 typedef struct oh_codec {
     oh_world *world;
-    oh_text *out;   /* Set when writing. */
-    oh_reader *in;  /* Set when reading. */
-    bool canonical; /* Write only what decides the future, for the state hash. */
-    oh_vec *units;  /* If set, units are numbered by their place in this list of counted references. */
+    oh_text *out;    /* Set when writing. */
+    oh_reader *in;   /* Set when reading. */
+    bool canonical;  /* Write only what decides the future, for the state hash. */
+    oh_vec *units;   /* If set, units are numbered by their place in this list of counted references. */
+    oh_sight *sight; /* Set when writing a view. */
 } oh_codec;
 
+/* Whether the unit may be written of. */
+bool oh_codec_sees(const oh_codec *codec, const oh_unit_data *unit);
 void oh_code_flag(oh_codec *codec, bool *flag);
 void oh_code_count(oh_codec *codec, uint32_t *count, uint32_t most);
 void oh_code_serial(oh_codec *codec, uint64_t *serial);

@@ -29,6 +29,9 @@ static oh_instance_data *set_moving(oh_world *world, oh_unit_data *unit)
 
 double oh_unit_speed(oh_world *world, oh_unit_data *unit)
 {
+    /* The formula may read what a view lacks, so there its motion carries the result. */
+    if (OH_UNLIKELY(oh_is_veiled(unit)))
+        return oh_motion_find(world, unit) ? oh_clamp(oh_motion_find(world, unit)->level, 0, OH_FARTHEST) : 0;
     const oh_node *speed = unit->kind->unit.speed;
     if (!speed)
         return 0;

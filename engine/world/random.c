@@ -64,7 +64,7 @@ static double even_step(oh_world *world, double chance)
 
 bool oh_roll(oh_world *world, double chance, bool even)
 {
-    if (chance <= 0 || chance >= 1)
+    if (chance <= 0 || chance >= 1 || world->state.is.is_view)
         return chance >= 1;
     if (world->rolls != OH_ROLLS_FAIR)
         return world->rolls == OH_ROLLS_SUCCEED;

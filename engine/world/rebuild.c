@@ -210,8 +210,9 @@ static void adjust_instance(oh_loading *loading, const oh_saved *saved)
     oh_world *world = loading->codec.world;
     oh_instance_data *instance = saved->instance;
     const oh_def *def = instance->def;
+    /* A view lacks the holders that others own. */
     if ((def->retired && saved->changed) ||
-        (instance->flags & OH_INSTANCE_BOUND && !oh_rare_of(world, instance)->holders)) {
+        (instance->flags & OH_INSTANCE_BOUND && !oh_rare_of(world, instance)->holders && !world->state.is.is_view)) {
         if (def->kind == OH_KIND_PENDING)
             oh_pending_release(world, instance);
         oh_instance_end(world, instance, OH_REASON_RELOAD);

@@ -13,7 +13,8 @@ static void retire(oh_world *world, const oh_rules *rules)
     }
 }
 
-bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report)
+bool oh_state_replace(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report, oh_loading *loading,
+                      void (*fill)(oh_loading *loading))
 {
     const oh_rules *old_rules = world->rules;
     oh_state old_state = world->state;
@@ -25,16 +26,15 @@ bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_repo
     world->log.names_rules = false;
     oh_world_reset(world);
     world->loading = true;
-    oh_loading loading = {.codec = {.world = world, .in = &in}, .report = report, .arena.allocator = world->allocator};
-    loading.end = &loading.first;
+    *loading =
+        (oh_loading){.codec = {.world = world, .in = &in}, .report = report, .arena.allocator = world->allocator};
+    loading->end = &loading->first;
     if (oh_pool_reserve(&world->state.heap, &world->allocator, 1) &&
         oh_pool_reserve(&world->state.units, &world->allocator, 1))
-        oh_save_read(&loading);
+        fill(loading);
     else
         oh_out_of_memory(world);
-    if (!in.failed && !world->status)
-        oh_state_rebuild(&loading);
-    oh_arena_free(&loading.arena);
+    oh_arena_free(&loading->arena);
 
     bool failed = in.failed || world->status;
     if (failed)
@@ -59,6 +59,19 @@ bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_repo
     retire(world, old_rules);
     world->log.names_rules = names_new;
     return true;
+}
+
+static void fill_from_save(oh_loading *loading)
+{
+    oh_save_read(loading);
+    if (!loading->codec.in->failed && !loading->codec.world->status)
+        oh_state_rebuild(loading);
+}
+
+bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report)
+{
+    oh_loading loading;
+    return oh_state_replace(world, rules, in, report, &loading, fill_from_save);
 }
 
 void oh_world_set_state(oh_world *world, const oh_state *state)

@@ -3,7 +3,7 @@
 #include "world/saves.h"
 #include "world/space.h"
 
-static bool is_direction(oh_vec3 vector)
+bool oh_is_direction(oh_vec3 vector)
 {
     return fabs(oh_vec3_dot(vector, vector) - 1) < 1e-6;
 }
@@ -25,7 +25,7 @@ static bool all_exist(const oh_world *world, oh_ids units)
 static bool zone_is_sound(const oh_world *world, const oh_instance_data *zone)
 {
     const oh_zone_part *part = oh_zone_of(world, zone);
-    return oh_vec3_in_bounds((oh_vec3){part->radius, part->speed, part->gravity}) && is_direction(part->facing) &&
+    return oh_vec3_in_bounds((oh_vec3){part->radius, part->speed, part->gravity}) && oh_is_direction(part->facing) &&
            (zone->def->kind == OH_KIND_PROJECTILE ? moved_lately(world, part->moved) : part->moved == OH_FOREVER) &&
            all_exist(world, part->inside) && all_exist(world, part->touched);
 }
@@ -36,8 +36,8 @@ static bool motion_is_sound(const oh_world *world, const oh_instance_data *motio
     bool push_is_sound = part->push_start <= part->moved && part->push_start < part->push_end &&
                          part->push_end >= oh_now(world) && part->push_end != OH_FOREVER &&
                          part->push_height <= OH_FARTHEST;
-    return (is_direction(part->walk) || oh_vec3_equal(part->walk, (oh_vec3){0})) && moved_lately(world, part->moved) &&
-           (!part->push_end || push_is_sound) && motion->expires == OH_FOREVER;
+    return (oh_is_direction(part->walk) || oh_vec3_equal(part->walk, (oh_vec3){0})) &&
+           moved_lately(world, part->moved) && (!part->push_end || push_is_sound) && motion->expires == OH_FOREVER;
 }
 
 static bool flags_are_sound(const oh_instance_data *instance)
@@ -113,7 +113,7 @@ bool oh_saved_state_is_sound(oh_loading *loading)
     const oh_world *world = loading->codec.world;
     oh_reason outcome = world->state.is.outcome;
     for (const oh_saved *saved = loading->first; saved; saved = saved->next)
-        if (saved->instance ? !instance_is_sound(world, saved->instance) : !is_direction(saved->unit->facing))
+        if (saved->instance ? !instance_is_sound(world, saved->instance) : !oh_is_direction(saved->unit->facing))
             return false;
     return (!outcome || outcome == OH_REASON_WON || outcome == OH_REASON_LOST) && teams_are_sound(world) &&
            serials_are_distinct(loading);

@@ -1,6 +1,6 @@
 /* Each instance's record. It is a block of known length, so that one whose definition is gone can be passed over. */
-#include "world/saves.h"
 #include "world/space.h"
+#include "world/views.h"
 
 static void code_reference(oh_codec *codec, uint32_t *slot)
 {
@@ -10,10 +10,14 @@ static void code_reference(oh_codec *codec, uint32_t *slot)
         oh_instance_refer(codec->world, slot, unit);
 }
 
-static bool is_current(const oh_world *world, uint64_t id, bool of_units)
+static bool is_current(const oh_codec *codec, uint64_t id, bool of_units)
 {
+    const oh_world *world = codec->world;
     const oh_unit_data *unit = of_units ? oh_unit_by_id(world, id) : NULL;
-    return of_units ? unit && oh_exists(unit) : oh_instance_by_id(world, id) != NULL;
+    const oh_instance_data *instance = of_units ? NULL : oh_instance_by_id(world, id);
+    if (instance && codec->sight)
+        return oh_owner(world, instance) == codec->sight->viewer && instance->def->kind != OH_KIND_PENDING;
+    return instance || (unit && oh_exists(unit) && oh_codec_sees(codec, unit));
 }
 
 /* Stale ids are left out, since it is chance when they are pruned. */
@@ -24,10 +28,10 @@ static void code_id_set(oh_codec *codec, oh_ids *set, bool of_units)
     const uint64_t *next = oh_ids_copy(world, *set, &held);
     uint32_t count = 0;
     for (uint32_t i = 0; i < held; i++)
-        count += is_current(world, next[i], of_units);
+        count += is_current(codec, next[i], of_units);
     uint64_t last = 0;
     for (count = oh_code_length(codec, count); count; count--) {
-        while (codec->out && !is_current(world, *next, of_units))
+        while (codec->out && !is_current(codec, *next, of_units))
             next++;
         uint64_t id = codec->out ? *next++ : 0;
         oh_code_id(codec, &id);
@@ -147,7 +151,8 @@ static void code_rare(oh_codec *codec, oh_rare *rare)
     enum { LONGEST_CHAIN = 255 };
     oh_world *world = codec->world;
     code_id_set(codec, &rare->bonds, false);
-    uint32_t links = rare->chain.count;
+    /* A view has none: it would tell which rules of others led here. */
+    uint32_t links = codec->sight ? 0 : rare->chain.count;
     oh_code_count(codec, &links, LONGEST_CHAIN);
     for (uint32_t i = 0; i < links && (codec->out || OH_VEC_APPEND(world, &rare->chain, oh_kept_link)); i++) {
         oh_code_word(codec, &OH_VEC_ITEMS(world, rare->chain, oh_kept_link)[i].identity);
@@ -205,7 +210,9 @@ static void code_steps(oh_codec *codec, oh_instance_data *instance, oh_saved *sa
 static void code_ability(oh_codec *codec, oh_ability_part *part)
 {
     oh_clock clock = part->clock;
-    oh_clock_catch_up(&clock, oh_now(codec->world));
+    /* In a view it is left as it stands, so that its bytes do not change with each tick. */
+    if (!codec->sight)
+        oh_clock_catch_up(&clock, oh_now(codec->world));
     oh_code_time(codec, &clock.since);
     oh_code_time(codec, &clock.left);
     oh_code_time(codec, &clock.length);
@@ -302,9 +309,12 @@ static void code_common(oh_codec *codec, oh_instance_data *instance, oh_saved *s
     oh_code_definition(codec, &instance->via);
     if (!codec->canonical)
         oh_code_word(codec, &fingerprint);
+    bool follows_secrets = codec->sight && oh_follows_secrets(codec, instance);
+    if (codec->sight || (saved && codec->world->state.is.is_view))
+        oh_code_flag(codec, &follows_secrets);
     if (!saved)
         return;
-    instance->flags = flags;
+    instance->flags = flags | (follows_secrets ? OH_INSTANCE_FOLLOWS_SECRETS : 0);
     saved->lends = oh_is_on(instance) && !oh_def_is_body(def);
     saved->changed = fingerprint != def->fingerprint;
     saved->resume_changed = resume != def->resume;
@@ -337,6 +347,8 @@ static void write_instance(oh_codec *codec, oh_instance_data *instance)
     oh_code_id(codec, &instance->id);
     oh_write_count(out, instance->def->kind);
     oh_write_string(out, instance->def->name);
+    if (codec->sight && oh_id_slot(instance->id) >= codec->sight->instance_slots)
+        codec->sight->instance_slots = oh_id_slot(instance->id) + 1;
     uint32_t start = out->size;
     code_record(codec, NULL, instance, NULL);
     oh_write_length_before(out, start);
@@ -344,6 +356,10 @@ static void write_instance(oh_codec *codec, oh_instance_data *instance)
 
 static const oh_def *saved_definition(const oh_rules *rules, const oh_unit_data *owner, uint32_t kind, const char *name)
 {
+    if (oh_is_veiled(owner) && kind != OH_KIND_MOTION) {
+        const oh_symbol *placed = oh_rules_find(rules, name, 1U << kind & OH_MEANS_PLACED);
+        return placed ? placed->definition->silhouette : NULL;
+    }
     if (kind >= OH_KIND_COUNT)
         return oh_rules_hidden(rules, kind);
     if (kind >= OH_KIND_UNIT)
@@ -395,14 +411,25 @@ static void read_instance(oh_loading *loading, oh_unit_data *unit, uint64_t *las
     oh_read_check(in, saved && !block.failed && block.next == block.end && oh_instance_list(world, instance, unit));
 }
 
+static uint32_t write_instances(oh_codec *codec, oh_walk walk, bool only_counts)
+{
+    uint32_t count = 0;
+    oh_instance_data copy;
+    for (oh_instance_data *instance; !codec->world->status && (instance = oh_walk_next(codec->world, &walk));) {
+        instance = codec->sight ? oh_view_instance(codec, instance, &copy) : instance;
+        count += instance != NULL;
+        if (instance && !only_counts)
+            write_instance(codec, instance);
+    }
+    return count;
+}
+
 void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
 {
     uint64_t last = 0;
     oh_walk walk = loading ? (oh_walk){0} : oh_walk_instances(codec->world, unit);
-    for (uint32_t count = oh_code_length(codec, walk.count), i = 0; i < count && !codec->world->status; i++) {
-        if (loading)
-            read_instance(loading, unit, &last);
-        else
-            write_instance(codec, oh_walk_next(codec->world, &walk));
-    }
+    uint32_t count = oh_code_length(codec, codec->sight ? write_instances(codec, walk, true) : walk.count);
+    write_instances(codec, walk, false);
+    for (; loading && count && !codec->world->status; count--)
+        read_instance(loading, unit, &last);
 }

@@ -120,6 +120,14 @@ static void code_frozen_attributes(oh_codec *codec, oh_unit_data *unit)
     }
 }
 
+void oh_code_tag_holds(oh_codec *codec, oh_unit_data *unit, uint32_t tag, uint32_t holds)
+{
+    const oh_symbol *name = oh_code_name(codec, codec->out ? codec->world->rules->tags[tag].name : NULL, OH_MEANS_TAG);
+    oh_code_count(codec, &holds, OH_MOST_STACKS);
+    if (name && holds)
+        oh_tag_adjust(codec->world, unit, name->tag, (int32_t)holds, true);
+}
+
 /* Of a unit that exists, only those from add_tag: its kind and instances grant the rest again. */
 static void code_tags(oh_codec *codec, oh_unit_data *unit, bool exists)
 {
@@ -132,18 +140,14 @@ static void code_tags(oh_codec *codec, oh_unit_data *unit, bool exists)
         uint32_t holds = 0;
         while (codec->out && !(holds = exists ? next->loose : next->exact))
             next++;
-        const oh_symbol *name =
-            oh_code_name(codec, codec->out ? world->rules->tags[next++->tag].name : NULL, OH_MEANS_TAG);
-        oh_code_count(codec, &holds, OH_MOST_STACKS);
-        if (name && holds)
-            oh_tag_adjust(world, unit, name->tag, (int32_t)holds, true);
+        oh_code_tag_holds(codec, unit, codec->out ? next++->tag : 0, holds);
     }
 }
 
 static void code_streams(oh_codec *codec, oh_unit_data *unit)
 {
     uint64_t last = 0;
-    for (uint32_t count = oh_code_length(codec, unit->streams.count), i = 0; i < count; i++) {
+    for (uint32_t count = oh_code_length(codec, codec->sight ? 0 : unit->streams.count), i = 0; i < count; i++) {
         oh_stream *stream = codec->out ? &OH_VEC_ITEMS(codec->world, unit->streams, oh_stream)[i]
                                        : OH_VEC_APPEND(codec->world, &unit->streams, oh_stream);
         if (!stream)
@@ -178,7 +182,7 @@ static void code_bindings(oh_codec *codec, oh_unit_data *unit)
     }
 }
 
-static void code_unit(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
+void oh_code_unit_record(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
 {
     oh_world *world = codec->world;
     oh_saved *saved = loading ? oh_saved_add(loading, unit, NULL) : NULL;
@@ -216,16 +220,11 @@ static void code_unit(oh_codec *codec, oh_loading *loading, oh_unit_data *unit)
     code_bindings(codec, unit);
 }
 
-static void code_counters(oh_codec *codec)
+void oh_code_outcome_and_teams(oh_codec *codec)
 {
     enum { MOST_TEAMS = UINT16_MAX };
     struct oh_counters *is = &codec->world->state.is;
     uint32_t outcome = is->outcome;
-    oh_code_time(codec, &is->now);
-    oh_code_word(codec, &is->seed);
-    oh_code_word(codec, &is->host_draws);
-    oh_code_serial(codec, &is->unit_serial);
-    oh_code_serial(codec, &is->instance_serial);
     oh_code_count(codec, &outcome, OH_REASON_COUNT - 1);
     is->outcome = (oh_reason)outcome;
     uint32_t teams = oh_code_length(codec, is->teams.count);
@@ -242,6 +241,17 @@ static void code_counters(oh_codec *codec)
     }
 }
 
+static void code_counters(oh_codec *codec)
+{
+    struct oh_counters *is = &codec->world->state.is;
+    oh_code_time(codec, &is->now);
+    oh_code_word(codec, &is->seed);
+    oh_code_word(codec, &is->host_draws);
+    oh_code_serial(codec, &is->unit_serial);
+    oh_code_serial(codec, &is->instance_serial);
+    oh_code_outcome_and_teams(codec);
+}
+
 /* Units and instances both start with their id, and keep the next free slot at some offset. */
 static uint32_t *free_link(const oh_pool *pool, uint32_t slot, size_t offset)
 {
@@ -256,7 +266,7 @@ static void write_free_slots(oh_text *out, const oh_pool *pool, uint32_t first, 
     oh_write_count(out, 0);
 }
 
-static void read_free_slots(oh_loading *loading, const oh_pool *pool, uint32_t *first, size_t offset)
+static void link_free_slots(oh_loading *loading, const oh_pool *pool, uint32_t *first, size_t offset, bool reads)
 {
     oh_reader *in = loading->codec.in;
     bool *listed = oh_arena_zeroed(&loading->arena, pool->used);
@@ -266,7 +276,7 @@ static void read_free_slots(oh_loading *loading, const oh_pool *pool, uint32_t *
     }
     uint32_t *link = first;
     /* Then come the slots of whatever was left out. */
-    for (uint32_t unlisted = 0; unlisted < pool->used;) {
+    for (uint32_t unlisted = !reads; unlisted < pool->used;) {
         uint32_t slot = unlisted ? unlisted++ : (uint32_t)oh_read_count(in, pool->used - 1);
         unlisted += !slot;
         if (!slot || listed[slot] || *(const uint64_t *)oh_pool_at(pool, slot, pool->stride))
@@ -278,11 +288,18 @@ static void read_free_slots(oh_loading *loading, const oh_pool *pool, uint32_t *
     *link = 0;
 }
 
-/* A slot takes a byte to claim and hundreds to hold. A limit that was since lowered refuses nothing. */
-static void read_slot_count(oh_loading *loading, oh_pool *pool, double limit, double usual_limit)
+void oh_slots_link(oh_loading *loading, bool reads_order)
+{
+    oh_state *state = &loading->codec.world->state;
+    link_free_slots(loading, &state->units, &state->is.free_unit, offsetof(oh_unit_data, refs), reads_order);
+    link_free_slots(loading, &state->instances, &state->is.free_instance, offsetof(oh_instance_data, timer_next),
+                    reads_order);
+}
+
+/* A limit that was since lowered refuses nothing. */
+static void claim_slots(oh_loading *loading, oh_pool *pool, uint32_t used, double limit, double usual_limit)
 {
     oh_world *world = loading->codec.world;
-    uint32_t used = oh_read_length(loading->codec.in) + 1;
     if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS && used - 1 <= oh_max(limit, usual_limit)))
         return;
     if (!oh_pool_reserve(pool, &world->allocator, used)) {
@@ -292,6 +309,14 @@ static void read_slot_count(oh_loading *loading, oh_pool *pool, double limit, do
     pool->used = used;
     for (uint32_t slot = 1; slot < used; slot++)
         *(uint64_t *)oh_pool_at(pool, slot, pool->stride) = 0;
+}
+
+void oh_slots_claim(oh_loading *loading, uint32_t units, uint32_t instances)
+{
+    oh_world *world = loading->codec.world;
+    claim_slots(loading, &world->state.units, units, world->rules->limits.units, oh_default_limits().units);
+    claim_slots(loading, &world->state.instances, instances, world->rules->limits.instances,
+                oh_default_limits().instances);
 }
 
 void oh_save_write(oh_world *world, oh_text *out, bool canonical)
@@ -318,7 +343,7 @@ void oh_save_write(oh_world *world, oh_text *out, bool canonical)
     }
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     for (uint32_t i = 0; i < count; i++) {
-        code_unit(&codec, NULL, oh_unit_at(world, oh_id_slot(ids[i])));
+        oh_code_unit_record(&codec, NULL, oh_unit_at(world, oh_id_slot(ids[i])));
         oh_arena_rewind(&world->scratch, mark);
     }
     if (!canonical) {
@@ -336,8 +361,9 @@ void oh_save_read(oh_loading *loading)
     oh_state *state = &world->state;
     oh_reader *in = codec->in;
     code_counters(codec);
-    read_slot_count(loading, &state->units, world->rules->limits.units, oh_default_limits().units);
-    read_slot_count(loading, &state->instances, world->rules->limits.instances, oh_default_limits().instances);
+    /* Read as lengths, since a slot takes a byte to claim and hundreds to hold. */
+    uint32_t unit_slots = oh_read_length(in) + 1;
+    oh_slots_claim(loading, unit_slots, oh_read_length(in) + 1);
     uint32_t count = oh_read_length(in);
     oh_unit_data **units = oh_take(world, &loading->arena, count * sizeof(oh_unit_data *));
     for (uint32_t i = 0; units && i < count; i++) {
@@ -356,10 +382,9 @@ void oh_save_read(oh_loading *loading)
         state->is.unit_count++;
     }
     for (uint32_t i = 0; units && i < count && !in->failed && !world->status; i++)
-        code_unit(codec, loading, units[i]);
+        oh_code_unit_record(codec, loading, units[i]);
     if (in->failed || world->status)
         return;
-    read_free_slots(loading, &state->units, &state->is.free_unit, offsetof(oh_unit_data, refs));
-    read_free_slots(loading, &state->instances, &state->is.free_instance, offsetof(oh_instance_data, timer_next));
+    oh_slots_link(loading, true);
     oh_read_check(in, in->next == in->end && oh_saved_state_is_sound(loading));
 }

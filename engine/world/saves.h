@@ -44,11 +44,19 @@ oh_saved *oh_saved_add(oh_loading *loading, oh_unit_data *unit, oh_instance_data
 /* `saved` is NULL when writing. */
 void oh_code_items(oh_codec *codec, oh_loading *loading, oh_amounts items, oh_saved *saved);
 void oh_code_cell(oh_codec *codec, oh_cell *cell);
+/* Views use these parts too. */
+void oh_code_outcome_and_teams(oh_codec *codec);
+void oh_code_unit_record(oh_codec *codec, oh_loading *loading, oh_unit_data *unit);
+void oh_code_tag_holds(oh_codec *codec, oh_unit_data *unit, uint32_t tag, uint32_t holds);
+/* Gives an empty state this many slots, counting slot 0; and afterwards links those that stayed free. */
+void oh_slots_claim(oh_loading *loading, uint32_t units, uint32_t instances);
+void oh_slots_link(oh_loading *loading, bool reads_order);
 
 /* save_instances.c: `loading` is NULL when writing. */
 void oh_code_instances(oh_codec *codec, oh_loading *loading, oh_unit_data *unit);
 
 /* save_checks.c: whether what was read hangs together. */
+bool oh_is_direction(oh_vec3 vector);
 bool oh_saved_state_is_sound(oh_loading *loading);
 
 /* save_files.c: the frame around a save or a recording, which is a magic, a version, a size and a checksum. */
@@ -84,7 +92,10 @@ size_t oh_state_size(const oh_state *state);
 bool oh_state_hash(oh_world *world, uint64_t *hash);
 
 /* reload.c */
-/* Replaces the world's rules and state, all or nothing. */
+/* Replaces the world's rules and state, all or nothing. `fill` gets an empty state, and fails the reader to give up. */
+bool oh_state_replace(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report, oh_loading *loading,
+                      void (*fill)(oh_loading *loading));
+/* The same, from a save's state. */
 bool oh_state_load(oh_world *world, const oh_rules *rules, oh_reader in, oh_report *report);
 /* Whether an instance or a unit of this kind and name can be carried into these rules. */
 bool oh_rules_can_hold(const oh_rules *rules, uint32_t kind, const char *name);

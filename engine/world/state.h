@@ -52,6 +52,8 @@ enum {
     OH_UNIT_FAULTED = 1 << 3, /* A fault in one of its attributes has been reported. */
     OH_UNIT_PINNED = 1 << 4,  /* A scenario refers to it. */
     OH_UNIT_CARRIES_ZONES = 1 << 5,
+    OH_UNIT_SPARED = 1 << 9,  /* It is in a view, where only the server's word kills. */
+    OH_UNIT_VEILED = 1 << 10, /* It is in another's view. See views.h. */
     /* These last only until the queue is empty. */
     OH_UNIT_DYING = 1 << 6,
     OH_UNIT_UNFITTED = 1 << 7,
@@ -152,6 +154,7 @@ enum {
     OH_INSTANCE_HAS_PERIOD = 1 << 11,      /* Its period has begun. */
     OH_INSTANCE_SAVED_FLAGS = (1 << 12) - 1,
     OH_INSTANCE_GRANTED = 1 << 12,
+    OH_INSTANCE_FOLLOWS_SECRETS = 1 << 15, /* In a view: its live formulas stay as the server had them. */
     /* These last only until the queue is empty. */
     OH_INSTANCE_REMOVED = 1 << 18,
     OH_INSTANCE_DRAFT = 1 << 13,
@@ -268,6 +271,7 @@ typedef struct oh_state {
         uint32_t free_unit, free_instance;
         uint32_t unit_count, instance_count, zone_count, barrier_count;
         oh_reason outcome;
+        bool is_view;
         oh_vec agenda;
         oh_tree watchers;
         oh_ids piercing; /* The projectiles that have a unit inside. */

@@ -173,6 +173,17 @@ static void finish(oh_world *world, oh_instance_data *instance)
     }
 }
 
+/* In a view a step may fail for want of what only the server knows, which is no reason to predict a cancel. */
+static enum outcome leave_to_server(const oh_step *step, oh_steps_part *steps, bool otherwise)
+{
+    if (step->kind == OH_STEP_COMMIT)
+        return FAIL;
+    if (step->kind == OH_STEP_ACTION || otherwise)
+        return GO_ON;
+    steps->phase = OH_PHASE_STALLED;
+    return WAIT;
+}
+
 void oh_steps_resume(oh_world *world, const oh_resume *resume)
 {
     oh_instance_data *instance = resume->instance;
@@ -201,6 +212,8 @@ void oh_steps_resume(oh_world *world, const oh_resume *resume)
             outcome = oh_frame_act(world, &frame) ? GO_ON : FAIL;
         else if (!world->dropping)
             outcome = perform(world, &frame, step, steps);
+        if (OH_UNLIKELY(world->state.is.is_view) && outcome == FAIL && !world->dropping && steps->run == resume->run)
+            outcome = leave_to_server(step, steps, otherwise);
         oh_frame_leave(world, &frame);
     }
     if (steps->run != resume->run || outcome == WAIT)

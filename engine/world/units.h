@@ -76,7 +76,8 @@ OH_INLINE bool oh_are_allies(const oh_unit_data *a, const oh_unit_data *b)
 OH_INLINE bool oh_unit_is_spent(const oh_unit_data *unit)
 {
     uint32_t pool = unit->kind->unit.last_pool;
-    return pool != OH_NONE && unit->cells[pool] <= 0 && oh_is_alive(unit);
+    return pool != OH_NONE && unit->cells[pool] <= 0 &&
+           (unit->flags & (OH_UNIT_ALIVE | OH_UNIT_SPARED)) == OH_UNIT_ALIVE;
 }
 
 /* Marks it dead. With `announces` it queues OnDeath; otherwise the caller's hit delivers that. */

@@ -10,12 +10,20 @@ static bool (*const bodies[OH_WORD_COUNT])(oh_world *, oh_call *) = {
 #include "rules/words.inc"
 };
 
+/* In a view, what becomes of another's unit is for the server to say. */
+static bool is_out_of_reach(const oh_world *world, oh_value receiver)
+{
+    return OH_UNLIKELY(world->state.is.is_view) &&
+           ((receiver.type == OH_TYPE_UNIT && oh_is_veiled(receiver.unit)) ||
+            (receiver.type == OH_TYPE_INSTANCE && oh_is_veiled(oh_owner(world, receiver.instance))));
+}
+
 static bool call_on_members(oh_world *world, oh_word_id verb, oh_call *call)
 {
     oh_value group = call->receiver;
     for (uint32_t i = 1; i <= group.group->count; i++) {
         call->receiver = oh_member_read(world, group, i);
-        if (call->receiver.type != OH_TYPE_NIL && !bodies[verb](world, call))
+        if (call->receiver.type != OH_TYPE_NIL && !is_out_of_reach(world, call->receiver) && !bodies[verb](world, call))
             return false;
         oh_settle(world);
     }
@@ -51,6 +59,10 @@ bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call)
         oh_frame_skip(world, world->frame, OH_REASON_CHAIN, 0);
         call->reason = OH_REASON_CHAIN;
         return true;
+    }
+    if (is_out_of_reach(world, call->receiver)) {
+        call->reason = OH_REASON_UNKNOWN;
+        return oh_answer(call, OH_NIL);
     }
     bool sound = call->receiver.type == OH_TYPE_GROUP && verb != OH_WORD_DAMAGE ? call_on_members(world, verb, call)
                                                                                 : bodies[verb](world, call);
@@ -187,13 +199,23 @@ OH_VERB_BODY(NOW)
     return oh_answer(call, oh_number_value(oh_seconds(oh_now(world))));
 }
 
+/* In a view the rule ends here, since whatever it did next would be a guess. */
+static bool may_draw(oh_world *world)
+{
+    return !world->state.is.is_view || oh_fail(world, OH_CODE_MISPLACED, "chance waits for the server");
+}
+
 OH_VERB_BODY(ROLL)
 {
-    return oh_answer(call, oh_boolean_value(oh_roll(world, OH_ARG(AMOUNT).number, false)));
+    double chance = OH_ARG(AMOUNT).number;
+    return (chance <= 0 || chance >= 1 || may_draw(world)) &&
+           oh_answer(call, oh_boolean_value(oh_roll(world, chance, false)));
 }
 
 OH_VERB_BODY(RANDOM)
 {
+    if (!may_draw(world))
+        return false;
     if (!OH_GIVEN(AMOUNT))
         return oh_answer(call, oh_number_value(oh_random(world)));
     double low = OH_GIVEN(SECOND) ? OH_ARG(AMOUNT).number : 1;

@@ -29,7 +29,7 @@ static oh_hit_target *targets_of(oh_world *world, const oh_group *group, uint32_
     *count = 0;
     for (const oh_member *member = group->members; targets && member < group->members + group->count; member++) {
         oh_unit_data *unit = oh_unit_by_id(world, member->id);
-        if (unit)
+        if (unit && !oh_is_veiled(unit))
             targets[(*count)++] = group->has_points
                                       ? (oh_hit_target){unit, &member->point, oh_part_name(unit, member->part)}
                                       : (oh_hit_target){.unit = unit};

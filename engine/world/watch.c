@@ -7,7 +7,8 @@ enum { REFRESHES_EACH = 200 };
 
 void oh_mark_dirty(oh_world *world, oh_instance_data *instance)
 {
-    if (!(instance->flags & (OH_INSTANCE_DIRTY | OH_INSTANCE_REMOVED)) && OH_WORLD_PUSH(world, world->dirty, instance))
+    if (!(instance->flags & (OH_INSTANCE_DIRTY | OH_INSTANCE_REMOVED | OH_INSTANCE_FOLLOWS_SECRETS)) &&
+        OH_WORLD_PUSH(world, world->dirty, instance))
         instance->flags |= OH_INSTANCE_DIRTY;
 }
 

@@ -52,8 +52,8 @@ void oh_world_follow_rules(oh_world *world)
 void oh_world_refresh_masks(oh_world *world)
 {
     const uint32_t of_effects = OH_EVENT_BIT(OH_EVENT_EFFECT_APPLIED) | OH_EVENT_BIT(OH_EVENT_EFFECT_REMOVED);
-    world->long_ways = oh_logs(world, OH_EVENT_RAISED);
-    world->traced = world->long_ways ? UINT64_MAX : 0;
+    world->traced = oh_logs(world, OH_EVENT_RAISED) ? UINT64_MAX : 0;
+    world->long_ways = world->traced || world->state.is.is_view;
     world->plain = world->long_ways || world->log.wanted & of_effects ? 0 : OH_TRAIT_PLAIN;
     world->raised = world->traced | world->rules->heard;
     world->alert = world->state.is.watched;

@@ -62,7 +62,7 @@ struct oh_world {
     uint64_t raised;              /* Triggers that some rule may hear, or that the log wants. */
     uint64_t traced;              /* All triggers while the log wants to hear of each; otherwise none. */
     uint32_t plain;               /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
-    bool long_ways; /* The log wants everything, which is how tests compare the short ways with the long. */
+    bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
     } most; /* The rules' limits, as integers. */
@@ -208,6 +208,11 @@ OH_INLINE bool oh_is_alive(const oh_unit_data *unit)
 OH_INLINE bool oh_exists(const oh_unit_data *unit)
 {
     return unit->flags & OH_UNIT_EXISTS;
+}
+
+OH_INLINE bool oh_is_veiled(const oh_unit_data *unit)
+{
+    return unit->flags & OH_UNIT_VEILED;
 }
 
 OH_INLINE bool oh_is_on(const oh_instance_data *instance)

@@ -23,6 +23,18 @@ properties = executable(
 )
 test('properties', properties, suite: 'c', timeout: 600)
 
+api_arguments = [
+  '-DARENA_FOLDER="@0@"'.format(meson.current_source_dir() / 'arena'),
+  '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+]
+# The tests of multiplayer run on it too.
+api_runner = static_library(
+  'api-runner',
+  'api/main.c',
+  'api/support.c',
+  c_args: api_arguments,
+  dependencies: c_test_dependencies,
+)
 api = executable(
   'test-api',
   'api/arguments.c',
@@ -30,18 +42,14 @@ api = executable(
   'api/hosts.c',
   'api/instances.c',
   'api/loading.c',
-  'api/main.c',
   'api/memory.c',
   'api/reloads.c',
   'api/scarcity.c',
   'api/short_ways.c',
   'api/space.c',
-  'api/support.c',
   'api/units.c',
-  c_args: [
-    '-DARENA_FOLDER="@0@"'.format(meson.current_source_dir() / 'arena'),
-    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
-  ],
+  c_args: api_arguments,
+  link_whole: api_runner,
   dependencies: [c_test_dependencies, dependency('threads')],
 )
 test('api', api, suite: 'c', timeout: 600)

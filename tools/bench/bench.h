@@ -26,8 +26,8 @@ struct workload {
 };
 
 /* Each list ends with an empty entry. */
-extern const struct workload core_workloads[], game_workloads[], baseline_workloads[], verb_workloads[],
-    crowd_workloads[], scale_workloads[];
+extern const struct workload core_workloads[], game_workloads[], net_workloads[], baseline_workloads[],
+    verb_workloads[], crowd_workloads[], scale_workloads[];
 
 /* game.c */
 void horde_frames(struct pass *pass, const struct workload *workload);
@@ -43,6 +43,8 @@ void *allocate(size_t count, size_t size);
 /* The path of a file in the source tree. Valid until the next call. */
 const char *source_path(const char *path);
 oh_rules *load(const oh_rules_def *def);
+/* The sample game, and `extra` unless that is NULL. */
+oh_rules *load_game(const oh_source *extra);
 /* A stand-alone file under tools/bench/rules/, loaded once and kept. */
 oh_rules *bench_rules(const char *file);
 void release_bench_rules(void);

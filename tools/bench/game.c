@@ -9,15 +9,6 @@
 
 enum { SQUAD = 10, SQUADS_APART = 30, WARM_FRAMES = 180, TIMED_FRAMES = 120, STURDY = 1000000 };
 
-static oh_rules *load_game(const oh_source *extra)
-{
-    oh_rules_def def = oh_default_rules_def();
-    def.folder = SOURCE_ROOT;
-    def.sources = extra;
-    def.source_count = extra != NULL;
-    return load(&def);
-}
-
 /* One hero with a proc chain in the middle of nine monsters, all too sturdy to die. */
 static oh_unit spawn_squad_member(oh_world *world, uint32_t index, uint32_t squads_across)
 {

@@ -96,8 +96,9 @@ int main(int count, char **arguments)
     const struct {
         const struct workload *workloads;
         bool chosen;
-    } lists[] = {{core_workloads, standard}, {game_workloads, standard}, {baseline_workloads, standard},
-                 {verb_workloads, verbs},    {crowd_workloads, scale},   {scale_workloads, scale}};
+    } lists[] = {{core_workloads, standard},     {game_workloads, standard}, {net_workloads, standard},
+                 {baseline_workloads, standard}, {verb_workloads, verbs},    {crowd_workloads, scale},
+                 {scale_workloads, scale}};
     json_t *results = json ? json_object() : NULL;
     int measured = 0;
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {

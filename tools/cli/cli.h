@@ -10,7 +10,12 @@
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
-enum { DEFAULT_SECONDS = 600, MOST_CHANGES = 256 };
+enum { DEFAULT_SECONDS = 600, MOST_CHANGES = 256, MOST_SEATS = 64 };
+
+struct address {
+    char host[256];
+    uint32_t port;
+};
 
 struct options {
     const char *program; /* As it was typed, for commands that the user can paste. */
@@ -27,6 +32,10 @@ struct options {
     const char *record, *scenario;
     oh_time from, to;
     bool log;
+    bool seeded, joins;
+    struct address address; /* To listen on, or to join. */
+    uint32_t players;
+    double lag, jitter, loss; /* Milliseconds, and per cent. */
 };
 
 /* options.c */
@@ -40,6 +49,7 @@ bool read_whole(const char *text, char last, uint64_t least, uint64_t most, uint
 
 /* Each returns the exit status. */
 int play_command(const struct options *options);
+int serve_command(const struct options *options);
 int run_command(const struct options *options);
 int test_command(const struct options *options);
 int check_command(const struct options *options);
@@ -95,6 +105,12 @@ bool is_project(const char *folder);
 bool add_scenario_files(file_list *list, const char *path);
 /* Adds those under the project's tests/. False, having said so, if that cannot be read. */
 bool add_test_files(file_list *files, const struct project *project);
+
+/* units.c */
+/* The world's lists end with its next call, so a loop that makes calls needs a copy. The caller frees it. */
+void *copy_list(const void *items, uint32_t count, size_t size);
+/* Fills in as many as there are, up to `most`. */
+void oldest_with_abilities(oh_world *world, oh_unit *found, uint32_t most);
 
 /* output.c */
 enum colour { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, MAGENTA, CYAN };

@@ -6,47 +6,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] = "onhit: run, test and check combat rules.\n"
-                           "\n"
-                           "Usage:\n"
-                           "  onhit play [ENCOUNTER]      fight in the browser, and edit the rules as you play\n"
-                           "  onhit run FILE              play a file's scenarios and print the combat log\n"
-                           "  onhit run --encounter NAME  let an encounter play itself\n"
-                           "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
-                           "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
-                           "  onhit sim ENCOUNTER         play many fights and report; see onhit sim --help\n"
-                           "  onhit merge FILE...         combine a simulation's shards into one report\n"
-                           "  onhit replay FILE           play a recording, and say where it first differs\n"
-                           "  onhit describe NAME         print a tooltip; takes --stacks N and --level N\n"
-                           "  onhit new DIR               start a project\n"
-                           "  onhit types                 write definitions for the editor's completion and checks\n"
-                           "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
-                           "  onhit reference             print every key, event and verb of the language\n"
-                           "\n"
-                           "Options:\n"
-                           "  --project DIR   use this project, not the one around the file or the current folder\n"
-                           "  --watch         go again on each save\n"
-                           "  --seed N        seed the random streams (play, run, test; the default is 1)\n"
-                           "  --filter TEXT   only scenarios with this in their name (run, test)\n"
-                           "  --explain       break each hit into its terms, and show skipped rules (run)\n"
-                           "  --json          print JSON Lines (run, check)\n"
-                           "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
-                           "  --with CHANGE   change an item, a number or a file first, as sim does (run)\n"
-                           "  --junit FILE    also write the results as JUnit XML (test)\n"
-                           "  --record FILE   keep a recording of an encounter (run)\n"
-                           "  --log           print the combat log; --explain works too (replay)\n"
-                           "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
-                           "  --port N        listen on this port (play; the default is any free one)\n"
-                           "  --no-open       only print the address (play)\n"
-                           "  --help, --version\n"
-                           "\n"
-                           "Examples:\n"
-                           "  onhit run tests/demo.lua --explain\n"
-                           "  onhit run tests/demo.lua --watch\n"
-                           "  onhit test --filter guardian --junit results.xml\n"
-                           "\n"
-                           "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
-                           "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
+static const char help[] =
+    "onhit: run, test and check combat rules.\n"
+    "\n"
+    "Usage:\n"
+    "  onhit play [ENCOUNTER]      fight in the browser, and edit the rules as you play\n"
+    "  onhit serve ENCOUNTER       run a fight for others to join\n"
+    "  onhit play --join HOST:PORT join one\n"
+    "  onhit run FILE              play a file's scenarios and print the combat log\n"
+    "  onhit run --encounter NAME  let an encounter play itself\n"
+    "  onhit test [PATH...]        run scenarios quietly (the project's tests/ by default)\n"
+    "  onhit check [PATH...]       report every mistake in the project and its scenario files\n"
+    "  onhit sim ENCOUNTER         play many fights and report; see onhit sim --help\n"
+    "  onhit merge FILE...         combine a simulation's shards into one report\n"
+    "  onhit replay FILE           play a recording, and say where it first differs\n"
+    "  onhit describe NAME         print a tooltip; takes --stacks N and --level N\n"
+    "  onhit new DIR               start a project\n"
+    "  onhit types                 write definitions for the editor's completion and checks\n"
+    "  onhit import-tags FILE.ini  print a tags declaration for an Unreal tag list\n"
+    "  onhit reference             print every key, event and verb of the language\n"
+    "\n"
+    "Options:\n"
+    "  --project DIR   use this project, not the one around the file or the current folder\n"
+    "  --watch         go again on each save\n"
+    "  --seed N        seed the random streams (play, run, test: 1 by default; serve: a secret one)\n"
+    "  --filter TEXT   only scenarios with this in their name (run, test)\n"
+    "  --explain       break each hit into its terms, and show skipped rules (run)\n"
+    "  --json          print JSON Lines (run, check)\n"
+    "  --seconds N     stop an encounter after this much game time (run; the default is 600)\n"
+    "  --with CHANGE   change an item, a number or a file first, as sim does (run)\n"
+    "  --junit FILE    also write the results as JUnit XML (test)\n"
+    "  --record FILE   keep a recording of an encounter (run)\n"
+    "  --log           print the combat log; --explain works too (replay)\n"
+    "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
+    "  --port N        listen on this port (play, serve; the default is any free one)\n"
+    "  --listen HOST   take players on this address, such as 0.0.0.0 (serve; the default is loopback)\n"
+    "  --players N     give this many players a unit; others watch (serve; the default is 2)\n"
+    "  --lag MS        add this much to the round trip (serve, play --join)\n"
+    "  --jitter MS     delay each packet by up to this much more (serve, play --join)\n"
+    "  --loss PERCENT  lose this many packets in a hundred, each way (serve, play --join)\n"
+    "  --no-open       only print the address (play)\n"
+    "  --help, --version\n"
+    "\n"
+    "Examples:\n"
+    "  onhit run tests/demo.lua --explain\n"
+    "  onhit run tests/demo.lua --watch\n"
+    "  onhit test --filter guardian --junit results.xml\n"
+    "\n"
+    "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
+    "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
 
 static const struct option long_options[] = {
     {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
@@ -59,17 +67,26 @@ static const struct option long_options[] = {
     {"record", required_argument, NULL, 'R'},    {"log", no_argument, NULL, 'L'},
     {"scenario", required_argument, NULL, 'N'},  {"from", required_argument, NULL, '['},
     {"to", required_argument, NULL, ']'},        {"port", required_argument, NULL, 'P'},
-    {"no-open", no_argument, NULL, 'O'},         {NULL, 0, NULL, 0}};
+    {"no-open", no_argument, NULL, 'O'},         {"join", required_argument, NULL, 'J'},
+    {"listen", required_argument, NULL, 'I'},    {"players", required_argument, NULL, 'Y'},
+    {"lag", required_argument, NULL, '<'},       {"jitter", required_argument, NULL, '~'},
+    {"loss", required_argument, NULL, '%'},      {NULL, 0, NULL, 0}};
 
 static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"play", play_command, "psPO"},           {"run", run_command, "WpwsfxjetR"},
-                {"test", test_command, "pwsfu"},          {"check", check_command, "pwj"},
-                {"describe", describe_command, "pwKV"},   {"new", new_command, ""},
-                {"types", types_command, "pw"},           {"reference", reference_command, ""},
-                {"import-tags", import_tags_command, ""}, {"replay", replay_command, "pxLN[]"}};
+} commands[] = {{"play", play_command, "psPOJ<~%"},
+                {"serve", serve_command, "psPIY<~%"},
+                {"run", run_command, "WpwsfxjetR"},
+                {"test", test_command, "pwsfu"},
+                {"check", check_command, "pwj"},
+                {"describe", describe_command, "pwKV"},
+                {"new", new_command, ""},
+                {"types", types_command, "pw"},
+                {"reference", reference_command, ""},
+                {"import-tags", import_tags_command, ""},
+                {"replay", replay_command, "pxLN[]"}};
 
 static int dispatch(const char *name, const char *given, const struct options *options)
 {

@@ -9,12 +9,15 @@ command_sources = files(
   'options.c',
   'output.c',
   'project.c',
+  'real_time.c',
   'replay.c',
   'run.c',
+  'serve.c',
   'test.c',
+  'units.c',
   'watch.c',
 )
 
-command_dependencies = [onhit_objects_dep, dependency('jansson'), dependency('libuv'), libm]
+command_dependencies = [onhit_net_objects_dep, dependency('jansson'), dependency('libuv'), libm]
 
 subdir('designer')

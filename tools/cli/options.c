@@ -24,7 +24,7 @@ bool read_whole(const char *text, char last, uint64_t least, uint64_t most, uint
 
 struct options default_options(const char *program)
 {
-    return (struct options){.program = program, .seed = 1, .seconds = DEFAULT_SECONDS, .to = OH_FOREVER};
+    return (struct options){.program = program, .seed = 1, .seconds = DEFAULT_SECONDS, .to = OH_FOREVER, .players = 2};
 }
 
 static int read_moment(oh_time *moment)
@@ -36,11 +36,41 @@ static int read_moment(oh_time *moment)
     return EXIT_PASSED;
 }
 
+/* HOST:PORT, of which --listen may leave out the port. */
+static int read_address(struct options *options, bool joins)
+{
+    struct address *address = &options->address;
+    size_t size = strcspn(optarg, ":");
+    uint64_t port = 0;
+    bool sound = size && size < sizeof address->host &&
+                 (optarg[size] ? read_whole(optarg + size + 1, '\0', joins, UINT16_MAX, &port) : !joins);
+    if (!sound)
+        return complain(EXIT_USAGE, "%s, but got '%s'",
+                        joins ? "--join takes HOST:PORT"
+                              : "--listen takes an IPv4 address such as 0.0.0.0, or ADDRESS:PORT",
+                        optarg);
+    *address = (struct address){.port = (uint32_t)port};
+    memcpy(address->host, optarg, size);
+    options->joins = joins;
+    return EXIT_PASSED;
+}
+
+static int read_line_fault(const char *name, const char *unit, double most, double *value)
+{
+    char *end;
+    *value = strtod(optarg, &end);
+    if (end == optarg || (*end && strcmp(end, unit) != 0) || !(*value >= 0 && *value <= most))
+        return complain(EXIT_USAGE, "--%s takes a number from 0 to %g, in %s, but got '%s'", name, most, unit, optarg);
+    return EXIT_PASSED;
+}
+
 int read_option(int letter, struct options *options)
 {
     uint64_t port;
+    uint64_t players;
     switch (letter) {
     case 's':
+        options->seeded = true;
         if (!read_whole(optarg, '\0', 0, UINT64_MAX, &options->seed))
             return complain(EXIT_USAGE, "--seed takes a whole number that is not negative, but got '%s'", optarg);
         break;
@@ -58,6 +88,21 @@ int read_option(int letter, struct options *options)
             return complain(EXIT_USAGE, "--port takes a whole number from 0 to 65535, but got '%s'", optarg);
         options->port = (long)port;
         break;
+    case 'J':
+    case 'I':
+        return read_address(options, letter == 'J');
+    case 'Y':
+        if (!read_whole(optarg, '\0', 1, MOST_SEATS, &players))
+            return complain(EXIT_USAGE, "--players takes a whole number from 1 to %d, but got '%s'", MOST_SEATS,
+                            optarg);
+        options->players = (uint32_t)players;
+        break;
+    case '<':
+        return read_line_fault("lag", "ms", 1000, &options->lag);
+    case '~':
+        return read_line_fault("jitter", "ms", 1000, &options->jitter);
+    case '%':
+        return read_line_fault("loss", "%", 90, &options->loss);
     case 'p':
         options->project = optarg;
         if (!is_folder(optarg))

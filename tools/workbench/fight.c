@@ -6,16 +6,18 @@
 
 void fight_open(struct fight *fight, const struct project *project, oh_rules *rules, uint64_t seed)
 {
-    *fight = (struct fight){.project = *project, .latest = edition_make(rules), .history.seed = seed, .speed = 1};
+    *fight = (struct fight){.project = *project, .latest = rules, .history.seed = seed, .speed = 1};
     log_open(&fight->log);
 }
 
 void fight_close(struct fight *fight)
 {
+    if (fight->online)
+        online_leave(fight);
     oh_world_destroy(fight->shown.world);
     history_free(&fight->history);
     log_close(&fight->log);
-    edition_release(fight->latest);
+    oh_rules_release(fight->latest);
     json_decref(fight->news);
     free(fight->encounter);
 }
@@ -25,9 +27,14 @@ oh_time fight_now(const struct fight *fight)
     return oh_world_now(fight->shown.world);
 }
 
+oh_time fight_start(const struct fight *fight)
+{
+    return fight->online ? online_start(fight) : history_start(&fight->history);
+}
+
 bool fight_is_live(const struct fight *fight)
 {
-    return fight_now(fight) == fight->history.head;
+    return fight->online || fight_now(fight) == fight->history.head;
 }
 
 /* After anything was done to the world at the head. */
@@ -40,7 +47,7 @@ static void take_events(struct fight *fight)
 
 static void swap_in_latest(struct fight *fight, oh_report **report)
 {
-    if (oh_world_reload(fight->shown.world, fight->latest->rules, report) == OH_OK)
+    if (oh_world_reload(fight->shown.world, fight->latest, report) == OH_OK)
         history_add(&fight->history, NULL, fight->latest);
     take_events(fight);
 }
@@ -49,7 +56,7 @@ static void swap_in_latest(struct fight *fight, oh_report **report)
 static void go_live(struct fight *fight)
 {
     oh_world_subscribe(fight->shown.world, logged_events(true), true);
-    if (oh_world_rules(fight->shown.world) != fight->latest->rules)
+    if (oh_world_rules(fight->shown.world) != fight->latest)
         swap_in_latest(fight, NULL);
 }
 
@@ -70,7 +77,9 @@ void fight_adopt(struct fight *fight, oh_world *world)
 
 oh_status fight_order(struct fight *fight, json_t *order, const char **problem)
 {
-    oh_status status = carry_out(fight->shown.world, order, problem);
+    if (fight->online)
+        return online_order(fight, order, problem);
+    oh_status status = carry_out(fight->shown.world, NULL, order, problem);
     /* A refused order is kept too, since other rules may allow it. */
     if (status <= OH_REFUSED)
         history_add(&fight->history, order, NULL);
@@ -94,29 +103,17 @@ static bool has_encounter(const oh_rules *rules, const char *name)
     return false;
 }
 
-static oh_unit oldest_with_abilities(oh_world *world)
-{
-    oh_units units = {0};
-    oh_world_units(world, &units);
-    oh_unit *handles = copy_list(units.items, units.count, sizeof *handles);
-    oh_unit found = {0};
-    for (uint32_t i = 0, abilities = 0; i < units.count && !found.id; i++)
-        if (oh_unit_abilities(world, handles[i], NULL, &abilities) == OH_OK && abilities)
-            found = handles[i];
-    free(handles);
-    return found;
-}
-
 const char *fight_restart(struct fight *fight, const char *encounter)
 {
-    if (*encounter && !has_encounter(fight->latest->rules, encounter))
+    if (*encounter && !has_encounter(fight->latest, encounter))
         return "there is no encounter of that name";
-    fight_adopt(fight, history_make_world(&fight->history, fight->latest->rules));
+    fight_adopt(fight, history_make_world(&fight->history, fight->latest));
     free(fight->encounter);
     fight->encounter = need_memory(strdup(encounter));
     if (*encounter)
         give_own_order(fight, json_pack("{ss so}", "do", "start", "name", text_json(encounter)));
-    oh_unit hero = oldest_with_abilities(fight->shown.world);
+    oh_unit hero = {0};
+    oldest_with_abilities(fight->shown.world, &hero, 1);
     if (hero.id)
         give_own_order(fight, json_pack("{ss sI}", "do", "control", "unit", (json_int_t)oh_unit_number(hero)));
     return NULL;
@@ -146,6 +143,10 @@ void fight_step(struct fight *fight)
 
 void fight_keep_time(struct fight *fight, uint64_t nanoseconds)
 {
+    if (fight->online) {
+        online_keep_time(fight);
+        return;
+    }
     /* A fight too heavy for real time slows down, so that the page still gets its answers. */
     const double most_owed = 4 * fmax(1, fight->speed);
     double seconds = (double)(nanoseconds - fight->clock) / 1e9;
@@ -201,7 +202,7 @@ void fight_branch(struct fight *fight, bool again)
         fight_lift_keys(fight);
 }
 
-static void announce(struct fight *fight, bool loaded, const oh_report *load, const oh_report *changes)
+void fight_announce(struct fight *fight, bool loaded, const oh_report *load, const oh_report *changes)
 {
     json_decref(fight->news);
     fight->news = json_pack("{sb so so}", "loaded", loaded, "problems", report_json(&fight->project, load), "changes",
@@ -216,8 +217,8 @@ void fight_reload(struct fight *fight)
     oh_report *changes = NULL;
     oh_rules *rules = load_rules(&fight->project, NULL, &load);
     if (rules) {
-        edition_release(fight->latest);
-        fight->latest = edition_make(rules);
+        oh_rules_release(fight->latest);
+        fight->latest = rules;
     }
     if (rules && fight_is_live(fight)) {
         swap_in_latest(fight, &changes);
@@ -228,7 +229,7 @@ void fight_reload(struct fight *fight)
         oh_world_destroy(trial.world);
     }
     bool swapped = rules && (!fight_is_live(fight) || oh_world_rules(fight->shown.world) == rules);
-    announce(fight, swapped, swapped || !rules ? load : changes, swapped ? changes : NULL);
+    fight_announce(fight, swapped, swapped || !rules ? load : changes, swapped ? changes : NULL);
     oh_report_destroy(load);
     oh_report_destroy(changes);
 }

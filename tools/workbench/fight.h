@@ -6,7 +6,7 @@
 
 struct fight {
     struct project project;
-    struct edition *latest; /* The last rules that loaded. The past keeps its own. */
+    oh_rules *latest; /* The last rules that loaded. The past keeps its own. */
     struct history history;
     struct event_log log;
     struct playhead shown;
@@ -20,6 +20,7 @@ struct fight {
     int64_t epoch;    /* Rises when time jumps. */
     json_t *news;     /* What came of the last save. */
     int64_t news_count;
+    struct online *online; /* NULL unless a server runs the fight. */
 };
 
 /* fight.c */
@@ -31,6 +32,8 @@ const char *fight_restart(struct fight *fight, const char *encounter);
 /* Begins a new history from a world, which it takes over. */
 void fight_adopt(struct fight *fight, oh_world *world);
 oh_time fight_now(const struct fight *fight);
+/* The earliest moment that is kept. */
+oh_time fight_start(const struct fight *fight);
 /* At the head of the history, where orders count. */
 bool fight_is_live(const struct fight *fight);
 void fight_step(struct fight *fight);
@@ -44,6 +47,17 @@ oh_status fight_order(struct fight *fight, json_t *order, const char **problem);
 void fight_lift_keys(struct fight *fight);
 /* Loads the project afresh. */
 void fight_reload(struct fight *fight);
+/* Tells the tabs what came of a reload. */
+void fight_announce(struct fight *fight, bool loaded, const oh_report *load, const oh_report *changes);
+
+/* online.c */
+/* Opens the fight once the server has let it in. Returns an exit status. */
+int online_join(struct fight *fight, const struct options *options);
+void online_leave(struct fight *fight);
+void online_keep_time(struct fight *fight);
+oh_time online_start(const struct fight *fight);
+oh_status online_order(struct fight *fight, const json_t *order, const char **problem);
+json_t *online_json(const struct fight *fight);
 
 /* The rest return JSON that the caller owns. */
 

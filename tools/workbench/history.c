@@ -6,21 +6,6 @@
 #define KEYFRAME_SPACING (2 * OH_SECOND)
 enum { MOST_BYTES = 128 << 20, MOST_INPUTS = 100000 };
 
-struct edition *edition_make(oh_rules *rules)
-{
-    struct edition *edition = need_memory(malloc(sizeof *edition));
-    *edition = (struct edition){rules, 1};
-    return edition;
-}
-
-void edition_release(struct edition *edition)
-{
-    if (!edition || --edition->holders)
-        return;
-    oh_rules_release(edition->rules);
-    free(edition);
-}
-
 static void *count_bytes(void *user, void *block, size_t old_size, size_t new_size)
 {
     struct history *history = user;
@@ -60,7 +45,7 @@ static void drop_inputs(struct history *history, size_t first, size_t end)
         return;
     for (size_t i = first; i < end; i++) {
         json_decref(history->inputs[i].order);
-        edition_release(history->inputs[i].edition);
+        oh_rules_release(history->inputs[i].rules);
     }
     memmove(history->inputs + first, history->inputs + end, (history->input_count - end) * sizeof *history->inputs);
     history->input_count -= end - first;
@@ -110,14 +95,12 @@ oh_time history_moment(const struct history *history, double seconds)
     return start + (wanted - start + STEP / 2) / STEP * STEP;
 }
 
-void history_add(struct history *history, json_t *order, struct edition *edition)
+void history_add(struct history *history, json_t *order, oh_rules *rules)
 {
     enum { GROWTH = 1024 };
     size_t room = (history->input_count / GROWTH + 1) * GROWTH;
     history->inputs = need_memory(realloc(history->inputs, room * sizeof *history->inputs));
-    history->inputs[history->input_count++] = (struct input){history->head, json_incref(order), edition};
-    if (edition)
-        edition->holders++;
+    history->inputs[history->input_count++] = (struct input){history->head, json_incref(order), oh_rules_share(rules)};
 }
 
 bool history_is_full(const struct history *history)
@@ -170,9 +153,9 @@ static void play_inputs(struct playhead *playhead, const struct history *history
         const struct input *input = &history->inputs[playhead->next_input];
         const char *problem;
         if (input->order)
-            playhead->misfits += carry_out(playhead->world, input->order, &problem) > OH_REFUSED;
+            playhead->misfits += carry_out(playhead->world, NULL, input->order, &problem) > OH_REFUSED;
         else if (!playhead->skips_reloads)
-            oh_world_reload(playhead->world, input->edition->rules, NULL);
+            oh_world_reload(playhead->world, input->rules, NULL);
         hand_over_events(playhead);
     }
 }

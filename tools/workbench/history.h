@@ -4,25 +4,16 @@
 
 #include "../cli/event_json.h"
 
+#include <onhit_net.h>
+
 #define STEP (OH_SECOND / 60)
 #define HISTORY_LENGTH (300 * OH_SECOND)
-
-/* One load of the project, shared by those who may need it again. */
-struct edition {
-    oh_rules *rules;
-    int holders;
-};
-
-/* Takes over the caller's share of the rules. */
-struct edition *edition_make(oh_rules *rules);
-/* NULL is allowed. */
-void edition_release(struct edition *edition);
 
 /* Either an order from the page or a reload. */
 struct input {
     oh_time time;
     json_t *order;
-    struct edition *edition;
+    oh_rules *rules;
 };
 
 /* The world after it reached `time`, and before the inputs of that moment. */
@@ -60,7 +51,7 @@ oh_time history_start(const struct history *history);
 /* The nearest moment that can be shown. */
 oh_time history_moment(const struct history *history, double seconds);
 /* Notes what was just done to the world at the head. It takes its own hold on either. */
-void history_add(struct history *history, json_t *order, struct edition *edition);
+void history_add(struct history *history, json_t *order, oh_rules *rules);
 /* So many inputs are kept that no more should be taken until time moves on. */
 bool history_is_full(const struct history *history);
 /* Notes that the world has moved on to a new head, and lets go of what is now too old. */
@@ -74,11 +65,11 @@ struct playhead playhead_open(struct history *history, oh_time time);
 void playhead_run(struct playhead *playhead, const struct history *history, oh_time time);
 
 /* orders.c */
-/* Carries out an order. `problem` gets the cause of any status but OH_OK and OH_REFUSED. */
-oh_status carry_out(oh_world *world, const json_t *order, const char **problem);
+/* Carries out an order, through `client` if that is not NULL. `problem` gets the cause of any status but OH_OK and
+ * OH_REFUSED. */
+oh_status carry_out(oh_world *world, oh_client *client, const json_t *order, const char **problem);
 bool is_order(const char *verb);
-/* The world's lists end with its next call, so a loop that makes calls needs a copy. The caller frees these. */
-void *copy_list(const void *items, uint32_t count, size_t size);
+/* For the caller to free. */
 oh_ability_info *copy_abilities(oh_world *world, oh_unit unit, uint32_t *count);
 /* A zero handle if no unit has the number. */
 oh_unit numbered_unit(oh_world *world, json_int_t number);

@@ -1,6 +1,7 @@
 /* All that can be told of one unit, and the names that a rule set offers. Numbers that are infinite are left out. */
 #include "fight.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,7 +96,7 @@ static json_t *attributes_json(oh_world *world, oh_unit unit, const json_t *open
     for (uint32_t i = 0; oh_rules_attribute(rules, i, &info) == OH_OK; i++) {
         oh_attribute attribute = oh_find_attribute(rules, info.name);
         oh_explanation explanation;
-        if (info.pool || oh_unit_explain(world, unit, attribute, &explanation) != OH_OK)
+        if (info.pool || oh_unit_explain(world, unit, attribute, &explanation) != OH_OK || isnan(explanation.value))
             continue;
         json_t *json = json_pack("{so so* sb}", "name", text_json(info.name), "value", json_real(explanation.value),
                                  "modified", explanation.term_count > 1);

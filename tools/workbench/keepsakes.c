@@ -36,7 +36,7 @@ json_t *load_save(struct fight *fight, const json_t *request)
     if (!bytes)
         return failure(problem);
     oh_report *report;
-    oh_world *world = history_make_world(&fight->history, fight->latest->rules);
+    oh_world *world = history_make_world(&fight->history, fight->latest);
     bool loaded = oh_world_load(world, bytes, size, &report) == OH_OK;
     free(bytes);
     if (loaded) {
@@ -87,7 +87,7 @@ json_t *write_scenario(struct fight *fight, const json_t *request)
         return failure(bad_stretch);
     oh_stretch_def def = oh_default_stretch_def();
     def.name = text_member(request, "name");
-    def.rules = fight->latest->rules;
+    def.rules = fight->latest;
     oh_replay *replay = NULL;
     oh_report *report = NULL;
     oh_bytes *bytes;

@@ -29,6 +29,7 @@ command_sources += files(
   'history.c',
   'inspector.c',
   'keepsakes.c',
+  'online.c',
   'orders.c',
   'play.c',
   'requests.c',

@@ -19,12 +19,6 @@ json_int_t whole_member(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-void *copy_list(const void *items, uint32_t count, size_t size)
-{
-    void *copy = need_memory(calloc(count + 1, size));
-    return count ? memcpy(copy, items, count * size) : copy;
-}
-
 oh_unit numbered_unit(oh_world *world, json_int_t number)
 {
     oh_units units = {0};
@@ -62,6 +56,7 @@ bool read_aim(oh_world *world, const json_t *request, oh_vec3 *at, oh_cast_def *
 
 struct order {
     oh_world *world;
+    oh_client *client;
     const oh_rules *rules;
     const json_t *json;
     const char *name;
@@ -83,21 +78,33 @@ static oh_skill skill_of(const oh_rules *rules, const oh_ability_info *ability)
     return (oh_skill){oh_find_definition(rules, ability->name).id};
 }
 
+/* What a player does is an input, here as in a fight online. */
+static oh_status act(const struct order *order, oh_net_action action, oh_skill skill, oh_vec3 at)
+{
+    oh_net_input input = {skill, order->aim.target, at, action, true};
+    return order->client ? oh_client_input(order->client, &input)
+                         : oh_net_input_perform(order->world, order->unit, &input, (oh_input_handler){0});
+}
+
+static oh_status act_on_skill(const struct order *order, oh_net_action action)
+{
+    return act(order, action, oh_find_skill(order->rules, order->name), order->at);
+}
+
 static oh_status let_go(struct order *order)
 {
-    oh_unit unit = controlled_unit(order->world);
-    if (!unit.id)
+    struct order own = *order;
+    own.unit = controlled_unit(order->world);
+    if (!own.unit.id)
         return OH_OK;
     uint32_t count;
-    oh_ability_info *abilities = copy_abilities(order->world, unit, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (abilities[i].aiming)
-            oh_unit_cancel(order->world, unit, skill_of(order->rules, &abilities[i]));
-        else if (abilities[i].held)
-            oh_unit_release(order->world, unit, skill_of(order->rules, &abilities[i]));
-    }
+    oh_ability_info *abilities = copy_abilities(order->world, own.unit, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (abilities[i].aiming || abilities[i].held)
+            act(&own, abilities[i].aiming ? OH_NET_CANCEL : OH_NET_RELEASE, skill_of(order->rules, &abilities[i]),
+                (oh_vec3){0});
     free(abilities);
-    return oh_unit_walk(order->world, unit, (oh_vec3){0});
+    return act(&own, OH_NET_WALK, (oh_skill){0}, (oh_vec3){0});
 }
 
 static oh_status leave(struct order *order)
@@ -118,7 +125,7 @@ static oh_status control(struct order *order)
 
 static oh_status walk(struct order *order)
 {
-    return oh_unit_walk(order->world, order->unit, order->at);
+    return act(order, OH_NET_WALK, (oh_skill){0}, order->at);
 }
 
 static oh_status face(struct order *order)
@@ -126,18 +133,17 @@ static oh_status face(struct order *order)
     oh_unit_info info = {0};
     oh_unit_describe(order->world, order->unit, &info);
     oh_vec3 facing = {order->at.x - info.at.x, order->at.y - info.at.y, 0};
-    return info.alive ? oh_unit_move(order->world, order->unit, NULL, &facing) : OH_OK;
+    return act(order, OH_NET_FACE, (oh_skill){0}, facing);
 }
 
-/* A cast whose targeting has been checked keeps its mark; moving it would get round the range. */
 static oh_status aim(struct order *order)
 {
     oh_status status = face(order);
     uint32_t count;
     oh_ability_info *abilities = copy_abilities(order->world, order->unit, &count);
     for (uint32_t i = 0; i < count; i++)
-        if (abilities[i].aiming || (abilities[i].held && !*abilities[i].pick))
-            oh_unit_aim(order->world, order->unit, skill_of(order->rules, &abilities[i]), &order->aim);
+        if (abilities[i].aiming || abilities[i].held)
+            act(order, OH_NET_AIM, skill_of(order->rules, &abilities[i]), order->at);
     free(abilities);
     return status;
 }
@@ -145,23 +151,23 @@ static oh_status aim(struct order *order)
 static oh_status press(struct order *order)
 {
     face(order);
-    return oh_unit_activate(order->world, order->unit, oh_find_skill(order->rules, order->name), &order->aim);
+    return act_on_skill(order, OH_NET_ACTIVATE);
 }
 
 static oh_status release(struct order *order)
 {
-    return oh_unit_release(order->world, order->unit, oh_find_skill(order->rules, order->name));
+    return act_on_skill(order, OH_NET_RELEASE);
 }
 
 static oh_status confirm(struct order *order)
 {
     aim(order);
-    return oh_unit_confirm(order->world, order->unit, oh_find_skill(order->rules, order->name));
+    return act_on_skill(order, OH_NET_CONFIRM);
 }
 
 static oh_status cancel(struct order *order)
 {
-    return oh_unit_cancel(order->world, order->unit, oh_find_skill(order->rules, order->name));
+    return act_on_skill(order, OH_NET_CANCEL);
 }
 
 /* A crowd stands in a square around the point. */
@@ -226,6 +232,7 @@ static oh_status start(struct order *order)
 }
 
 enum { UNIT = 1, POINT = 2, SKILL = 4, DEFINITION = 8, UNIT_KIND = 16 };
+enum { OF_A_PLAYER = 32 }; /* It is all that can be ordered online. */
 
 static const struct verb {
     const char *name;
@@ -234,13 +241,13 @@ static const struct verb {
 } verbs[] = {
     {"control", control, UNIT},
     {"leave", leave, 0},
-    {"let_go", let_go, 0},
-    {"walk", walk, UNIT | POINT},
-    {"aim", aim, UNIT | POINT},
-    {"press", press, UNIT | POINT | SKILL},
-    {"release", release, UNIT | SKILL},
-    {"confirm", confirm, UNIT | POINT | SKILL},
-    {"cancel", cancel, UNIT | SKILL},
+    {"let_go", let_go, OF_A_PLAYER},
+    {"walk", walk, UNIT | POINT | OF_A_PLAYER},
+    {"aim", aim, UNIT | POINT | OF_A_PLAYER},
+    {"press", press, UNIT | POINT | SKILL | OF_A_PLAYER},
+    {"release", release, UNIT | SKILL | OF_A_PLAYER},
+    {"confirm", confirm, UNIT | POINT | SKILL | OF_A_PLAYER},
+    {"cancel", cancel, UNIT | SKILL | OF_A_PLAYER},
     {"spawn", spawn, POINT | UNIT_KIND},
     {"despawn", despawn, UNIT},
     {"revive", revive, UNIT},
@@ -270,6 +277,10 @@ static const char *read_order(struct order *order, int needs)
 {
     json_int_t count = whole_member(order->json, "count");
     order->unit = numbered_unit(order->world, whole_member(order->json, "unit"));
+    if (order->client && !(needs & OF_A_PLAYER))
+        return "in a fight online, that is for the server alone";
+    if (order->client && needs & UNIT && order->unit.id != oh_client_describe(order->client).unit.id)
+        return "that is not your unit";
     if (needs & UNIT && !order->unit.id)
         return "there is no such unit";
     if (needs & POINT && !read_aim(order->world, order->json, &order->at, &order->aim))
@@ -283,14 +294,14 @@ static const char *read_order(struct order *order, int needs)
     return NULL;
 }
 
-oh_status carry_out(oh_world *world, const json_t *order, const char **problem)
+oh_status carry_out(oh_world *world, oh_client *client, const json_t *order, const char **problem)
 {
     const struct verb *verb = find_verb(text_member(order, "do"));
-    struct order read = {world, oh_world_rules(world), order, text_member(order, "name")};
+    struct order read = {world, client, oh_world_rules(world), order, text_member(order, "name")};
     *problem = verb ? read_order(&read, verb->needs) : "there is no such order";
     if (*problem)
         return OH_BAD_ARGUMENT;
     oh_status status = verb->run(&read);
-    *problem = oh_world_last_error(world);
+    *problem = client ? "the server is not answering" : oh_world_last_error(world);
     return status;
 }

@@ -1,4 +1,5 @@
 /* onhit play: runs a fight in real time, and serves the page that shows it. */
+#include "../cli/real_time.h"
 #include "../cli/watch.h"
 #include "browser.h"
 #include "fight.h"
@@ -12,8 +13,7 @@ struct workbench {
     struct fight fight;
     struct server server;
     struct watcher watcher;
-    uv_timer_t clock;
-    uv_signal_t interrupt, terminate;
+    struct heartbeat heartbeat;
     struct browser browser;
 };
 
@@ -31,9 +31,9 @@ static void on_tab_closed(void *user, uint64_t tab)
         fight_lift_keys(fight);
 }
 
-static void on_tick(uv_timer_t *clock)
+static void on_beat(void *fight)
 {
-    fight_keep_time(clock->data, uv_hrtime());
+    fight_keep_time(fight, uv_hrtime());
 }
 
 static void on_save(void *fight)
@@ -41,32 +41,14 @@ static void on_save(void *fight)
     fight_reload(fight);
 }
 
-static void on_signal(uv_signal_t *handle, int number)
-{
-    (void)number;
-    uv_stop(handle->loop);
-}
-
-static void close_handle(uv_handle_t *handle, void *user)
-{
-    (void)user;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
 static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
 {
-    enum { TICK_MILLISECONDS = 8 };
     char address[64 + LONGEST_SECRET];
     watcher_open(&bench->watcher, loop, on_save, &bench->fight);
-    watcher_add(&bench->watcher, bench->fight.project.folder);
-    uv_timer_init(loop, &bench->clock);
-    bench->clock.data = &bench->fight;
-    uv_timer_start(&bench->clock, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
-    uv_signal_init(loop, &bench->interrupt);
-    uv_signal_start(&bench->interrupt, on_signal, SIGINT);
-    uv_signal_init(loop, &bench->terminate);
-    uv_signal_start(&bench->terminate, on_signal, SIGTERM);
+    if (!bench->fight.online)
+        watcher_add(&bench->watcher, bench->fight.project.folder);
+    bench->heartbeat = (struct heartbeat){.on_beat = on_beat, .user = &bench->fight};
+    heartbeat_start(&bench->heartbeat, loop);
     snprintf(address, sizeof address, "http://127.0.0.1:%d/?secret=%s", port, bench->server.secret);
     puts(address);
     fflush(stdout);
@@ -87,9 +69,7 @@ static int serve(struct workbench *bench, const struct options *options)
     if (port)
         run(bench, loop, port, !options->no_open);
     server_close(&bench->server);
-    uv_walk(loop, close_handle, NULL);
-    uv_run(loop, UV_RUN_DEFAULT);
-    uv_loop_close(loop);
+    close_loop(loop);
     return port ? EXIT_PASSED : EXIT_FAILED;
 }
 
@@ -113,9 +93,27 @@ static int refuse_encounter(oh_rules *rules, const char *name)
     return EXIT_USAGE;
 }
 
+static int join(const struct options *options)
+{
+    if (options->path_count || options->project || options->seeded)
+        return complain(EXIT_USAGE, "with --join, the server chooses the project, the encounter and the seed");
+    struct workbench *bench = need_memory(calloc(1, sizeof *bench));
+    int status = online_join(&bench->fight, options);
+    if (status == EXIT_PASSED) {
+        status = serve(bench, options);
+        fight_close(&bench->fight);
+    }
+    free(bench);
+    return status;
+}
+
 int play_command(const struct options *options)
 {
     struct project project;
+    if (options->joins)
+        return join(options);
+    if (options->lag + options->jitter + options->loss > 0)
+        return complain(EXIT_USAGE, "--lag, --jitter and --loss need --join; see onhit --help");
     if (options->path_count > 1)
         return complain(EXIT_USAGE, "play takes one encounter at most; see onhit --help");
     if (!need_project(options, &project))

@@ -16,7 +16,7 @@ static json_t *found_or(json_t *found, const char *cause)
 static json_t *catalogue(struct fight *fight, const json_t *request)
 {
     (void)request;
-    return catalogue_json(fight->latest->rules);
+    return catalogue_json(fight->latest);
 }
 
 static json_t *inspect(struct fight *fight, const json_t *request)
@@ -37,8 +37,7 @@ static json_t *explain(struct fight *fight, const json_t *request)
 
 static json_t *timeline(struct fight *fight, const json_t *request)
 {
-    return log_timeline(&fight->log, history_start(&fight->history), fight->history.head,
-                        (uint64_t)whole_member(request, "unit"));
+    return log_timeline(&fight->log, fight_start(fight), fight->history.head, (uint64_t)whole_member(request, "unit"));
 }
 
 static json_t *source(struct fight *fight, const json_t *request)
@@ -137,13 +136,14 @@ json_t *answer(struct fight *fight, uint64_t tab, json_t *request)
     static const struct {
         const char *name;
         json_t *(*run)(struct fight *fight, const json_t *request);
+        bool works_online;
     } requests[] = {
-        {"frame", frame_json},
-        {"catalogue", catalogue},
-        {"inspect", inspect},
-        {"search", search},
-        {"explain", explain},
-        {"timeline", timeline},
+        {"frame", frame_json, true},
+        {"catalogue", catalogue, true},
+        {"inspect", inspect, true},
+        {"search", search, true},
+        {"explain", explain, true},
+        {"timeline", timeline, true},
         {"source", source},
         {"hash", hash},
         {"pace", pace},
@@ -161,7 +161,9 @@ json_t *answer(struct fight *fight, uint64_t tab, json_t *request)
     const char *verb = text_member(request, "do");
     for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++)
         if (strcmp(requests[i].name, verb) == 0)
-            return requests[i].run(fight, request);
+            return !fight->online || requests[i].works_online
+                       ? requests[i].run(fight, request)
+                       : failure("in a fight online, that is for the server alone");
     return is_order(verb) ? give_order(fight, tab, request)
                           : failure("a message is an object whose 'do' names a request");
 }

@@ -129,14 +129,16 @@ json_t *frame_json(struct fight *fight, const json_t *request)
     json_t *units = json_array();
     oh_unit player = add_units(units, world, (uint64_t)whole_member(request, "unit"));
     int64_t since = whole_member(request, "epoch") == fight->epoch ? whole_member(request, "since") : 0;
-    json_t *frame =
-        json_pack("{sI sI sf sf sf sb sb sf so ss sb so so so sI}", "version", (json_int_t)fight->version, "epoch",
-                  (json_int_t)fight->epoch, "time", oh_time_to_seconds(fight_now(fight)), "start",
-                  oh_time_to_seconds(history_start(&fight->history)), "head", oh_time_to_seconds(fight->history.head),
-                  "live", fight_is_live(fight), "paused", fight->paused, "speed", fight->speed, "encounter",
-                  text_json(fight->encounter), "outcome", oh_reason_name(oh_world_outcome(world)), "outdated",
-                  oh_world_rules(world) != fight->latest->rules, "units", units, "placed", placed_json(world), "recent",
-                  log_recent(&fight->log, fight_now(fight), since), "news_count", (json_int_t)fight->news_count);
+    json_t *frame = json_pack(
+        "{sI sI sf sf sf sb sb sf so ss sb so so so sI}", "version", (json_int_t)fight->version, "epoch",
+        (json_int_t)fight->epoch, "time", oh_time_to_seconds(fight_now(fight)), "start",
+        oh_time_to_seconds(fight_start(fight)), "head", oh_time_to_seconds(fight->history.head), "live",
+        fight_is_live(fight), "paused", fight->paused, "speed", fight->speed, "encounter",
+        text_json(fight->online ? "" : fight->encounter), "outcome", oh_reason_name(oh_world_outcome(world)),
+        "outdated", oh_world_rules(world) != fight->latest, "units", units, "placed", placed_json(world), "recent",
+        log_recent(&fight->log, fight_now(fight), since), "news_count", (json_int_t)fight->news_count);
+    if (fight->online)
+        json_object_set_new(frame, "online", online_json(fight));
     if (player.id)
         json_object_set_new(frame, "player", player_json(world, player, request));
     if (whole_member(request, "news_count") != fight->news_count)

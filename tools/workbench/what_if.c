@@ -83,7 +83,7 @@ json_t *what_if_json(struct fight *fight)
         return failure("rewind first: what-if replays from the moment shown");
     oh_report *changes = NULL;
     json_t *before = play_stretch(fight, NULL, NULL);
-    json_t *after = play_stretch(fight, fight->latest->rules, &changes);
+    json_t *after = play_stretch(fight, fight->latest, &changes);
     json_t *json = json_pack("{sf sf so so so}", "from", oh_time_to_seconds(fight_now(fight)), "to",
                              oh_time_to_seconds(fight->history.head), "before", before, "after", after, "changes",
                              report_json(&fight->project, changes));

@@ -1,6 +1,6 @@
 /* Recording a live world, and rewinding it. */
-#include "api/api.h"
 #include "api/recording/tape.h"
+#include "api/views.h"
 #include "world/saves.h"
 
 /* A seek plays at most this long. */
@@ -165,7 +165,7 @@ oh_status oh_world_record(oh_world *world, const oh_recording_def *def)
 {
     oh_recording_def standard = oh_default_recording_def();
     def = def ? def : &standard;
-    OH_TRY(oh_api_world(world));
+    OH_TRY(oh_api_whole_world(world));
     if (def->keep < 0 || def->check_every < 0 || !def->most_bytes || def->most_bytes > MOST_BYTES)
         return oh_api_reject(world, OH_BAD_ARGUMENT,
                              "a recording's times are 0 or more, and its most_bytes from 1 to 1 GiB");

@@ -153,7 +153,7 @@ static bool is_same_text(const oh_file *a, const oh_file *b)
 }
 
 /* A reload seldom changes more than a file, so the others point back to the edition before. */
-static void write_sources(oh_text *out, const oh_program *sources, const oh_program *before)
+void oh_sources_write(oh_text *out, const oh_program *sources, const oh_program *before)
 {
     oh_write_string(out, sources->shown);
     oh_write_count(out, sources->files.count);
@@ -176,7 +176,7 @@ void oh_tape_write(const oh_tape *tape, oh_text *out)
     oh_write_count(out, tape->host);
     oh_write_count(out, tape->editions.count);
     for (uint32_t i = 0; i < tape->editions.count; i++)
-        write_sources(out, tape->editions.items[i].sources, i ? tape->editions.items[i - 1].sources : NULL);
+        oh_sources_write(out, tape->editions.items[i].sources, i ? tape->editions.items[i - 1].sources : NULL);
     oh_write_time(out, start->moment);
     oh_write_count(out, start->rolls);
     oh_write_block(out, start->state.bytes, start->state.size);
@@ -200,7 +200,7 @@ static bool read_file(oh_arena *arena, oh_reader *in, const oh_program *before, 
     return file->path && file->text;
 }
 
-static const oh_program *read_sources(oh_arena *arena, oh_reader *in, const oh_program *before)
+const oh_program *oh_sources_read(oh_arena *arena, oh_reader *in, const oh_program *before)
 {
     enum { SMALLEST_FILE = 4 };
     oh_program *sources = OH_ARENA_NEW(arena, oh_program, 1);
@@ -233,7 +233,7 @@ static bool read_body(oh_tape *tape, oh_reader *in)
     tape->host = (uint32_t)oh_read_count(in, OH_HOST_EVERYTHING);
     const oh_program *sources = NULL;
     for (uint32_t count = oh_read_length(in); count && !in->failed; count--) {
-        sources = read_sources(&tape->arena, in, sources);
+        sources = oh_sources_read(&tape->arena, in, sources);
         if (!sources || !OH_ARRAY_PUSH(&tape->entries.allocator, tape->editions, (oh_edition){.sources = sources}))
             return false;
     }

@@ -67,6 +67,9 @@ void oh_entry_write(oh_text *out, const oh_entry_parts *entry);
 oh_entry_parts oh_entry_read(oh_reader *in);
 /* The time that passes in an entry. It fails the entry's body if that is not sound. */
 oh_time oh_entry_step(oh_entry_parts *entry);
+/* `before` may be NULL. Reading gives NULL when memory ran out. */
+void oh_sources_write(oh_text *out, const oh_program *sources, const oh_program *before);
+const oh_program *oh_sources_read(oh_arena *arena, oh_reader *in, const oh_program *before);
 /* All but the frame. */
 void oh_tape_write(const oh_tape *tape, oh_text *out);
 /* Fills an empty tape, or reports why not. */

@@ -2,6 +2,7 @@
 #ifndef ONHIT_INSPECT_H
 #define ONHIT_INSPECT_H
 
+#include "actions.h"
 #include "events.h"
 
 #ifdef __cplusplus
@@ -11,7 +12,7 @@ extern "C" {
 typedef struct oh_declaration_info {
     const char *name, *file;
     int32_t line;
-    oh_bool pool;
+    oh_bool pool, is_public;
 } oh_declaration_info;
 
 /* Lists attributes and pools, for `index` below oh_rules_info.attribute_count. The text in *info is the rule set's.
@@ -28,6 +29,7 @@ typedef struct oh_pool_info {
     const char *name;
     double value, max;
     oh_bool own; /* Hits drain it. */
+    oh_bool is_public;
 } oh_pool_info;
 
 /* Every pool: the unit's own first, in the order in which hits drain them. The world owns the list.
@@ -60,6 +62,11 @@ typedef struct oh_ability_info {
 /* Granted abilities, oldest first. One that is in several slots comes once for each. The world owns the list.
  * Errors: the usual. */
 OH_API oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info **abilities, uint32_t *count);
+
+/* The running cast that pressing this led to, through any fallbacks. Errors: the usual; OH_REFUSED if there is none. */
+OH_API oh_status oh_unit_pressed(oh_world *world, oh_unit unit, oh_skill skill, oh_ability_info *ability);
+/* Its lasting cues that are on, each as an event that starts it now. The world owns the list. Errors: the usual. */
+OH_API oh_status oh_unit_cues(oh_world *world, oh_unit unit, const oh_event **cues, uint32_t *count);
 
 typedef struct oh_hitbox_info {
     const char *name;

@@ -78,6 +78,8 @@ typedef struct oh_tweak {
 OH_API oh_status oh_rules_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules **rules, oh_report **report);
 /* Equal for rule sets made from the same text and tweaks, whatever their folders and line endings. 0 for NULL. */
 OH_API uint64_t oh_rules_hash(const oh_rules *rules);
+/* Takes one more share, for the caller to release, and returns the rules. NULL is allowed. */
+OH_API oh_rules *oh_rules_share(const oh_rules *rules);
 /* Gives up the caller's share. Worlds and snapshots hold their own. NULL is allowed. */
 OH_API void oh_rules_release(oh_rules *rules);
 

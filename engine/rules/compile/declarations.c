@@ -5,11 +5,14 @@
 
 enum { MOST_ATTRIBUTES = 4096, MOST_DEFINITIONS = 1 << OH_ID_INDEX_BITS };
 
+#define PUBLIC OH_KEY("public", CONSTANT, BOOLEAN, oh_attribute_def, is_public, "A server tells other players of it.")
+
 const oh_key oh_attribute_keys[] = {
     {OH_DESCRIPTION},
     {OH_KEY("base", OF_UNIT, NUMBER, oh_attribute_def, base, "Its value before modifiers. The default is 0.")},
     {OH_KEY("min", OF_UNIT, NUMBER, oh_attribute_def, min, "The least that anyone reads.")},
     {OH_KEY("max", OF_UNIT, NUMBER, oh_attribute_def, max, "The most that anyone reads.")},
+    {PUBLIC},
     {0}};
 
 const oh_key oh_pool_keys[] = {
@@ -18,6 +21,7 @@ const oh_key oh_pool_keys[] = {
     {OH_KEY("start", OF_UNIT, NUMBER, oh_attribute_def, base, "What it holds at spawn. The default is its max.")},
     {OH_CHOICE("on_max_change", oh_attribute_def, on_max_change, "What it does when its max moves.", "clamp", "ratio",
                "shift")},
+    {PUBLIC},
     {0}};
 
 const oh_key oh_bucket_keys[] = {

@@ -60,6 +60,8 @@ const oh_key oh_definition_keys[] = {
      .kinds = EMBODIED},
     {KEY("immune_to", CONSTANT, TAGS, immune_to, "Tags of effects that the owner refuses meanwhile."),
      .kinds = EMBODIED},
+    {KEY("hides", CONSTANT, BOOLEAN, hides, "Meanwhile a server tells only its allies' players of the owner."),
+     .kinds = EMBODIED},
     {OH_SPECIAL("steps", oh_read_steps, "Actions and waits, run in order from its start.")},
     {KEY("cue", CONSTANT, TEXT, cue, "A cue that starts and ends with it.")},
     {OH_SPECIAL("cues", oh_read_cues, "Variants of cues, chosen by tags while it is active."), .kinds = EMBODIED},

@@ -10,6 +10,8 @@ static size_t test_count;
 ledger memory;
 oh_rules *rules;
 oh_world *world;
+const char *project_folder = ARENA_FOLDER;
+void (*after_test)(void);
 
 void register_test(const TTest *test)
 {
@@ -21,7 +23,7 @@ void register_test(const TTest *test)
 static void set_up(void)
 {
     oh_rules_def def = oh_default_rules_def();
-    def.folder = ARENA_FOLDER;
+    def.folder = project_folder;
     def.allocator = counted_by(&memory);
     oh_report *report;
     oh_rules_load(&def, &rules, &report);
@@ -32,6 +34,8 @@ static void set_up(void)
 
 static void tear_down(void)
 {
+    if (after_test)
+        after_test();
     oh_world_destroy(world);
     oh_rules_release(rules);
     world = NULL;

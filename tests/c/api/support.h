@@ -40,6 +40,9 @@ typedef struct ledger {
 extern ledger memory;
 extern oh_rules *rules;
 extern oh_world *world;
+/* Another program with this runner sets these before main(). */
+extern const char *project_folder;
+extern void (*after_test)(void);
 
 /* It checks the old size of every block. */
 oh_allocator counted_by(ledger *book);

@@ -26,7 +26,7 @@ export async function orderSelected(verb, name) {
 /** @param {Inspection} unit */
 function header(unit) {
   const button = (/** @type {string} */ text, /** @type {string} */ verb) =>
-    h("button", { onclick: () => orderSelected(verb) }, text);
+    h("button.order", { onclick: () => orderSelected(verb) }, text);
   const about = [unit.team || "no team", unit.level !== 1 && `level ${number(unit.level)}`, !unit.alive && "dead"];
   return h(
     "header.line",
@@ -35,7 +35,7 @@ function header(unit) {
     h("h2.grow", {}, `${unit.kind} ${unit.unit} `, h("small", {}, about.filter(Boolean).join(" · "))),
     !unit.alive && button("Revive", "revive"),
     unit.controlled ? button("Leave to AI", "leave") : button("Take over", "control"),
-    h("button.plain", { title: "Despawn", "aria-label": "Despawn", onclick: () => orderSelected("despawn") }, "✕"),
+    h("button.plain.order", { title: "Despawn", "aria-label": "Despawn", onclick: () => orderSelected("despawn") }, "✕"),
   );
 }
 
@@ -74,7 +74,7 @@ function instanceRow({ name, kind, stacks, source, active, remaining, state: fie
       h("small", {}, !active && "off ", remaining !== undefined && `${remaining.toFixed(1)} s`),
       sourceLink(name),
       h(
-        "button.plain",
+        "button.plain.order",
         { title: action, "aria-label": action, onclick: () => orderSelected(effect ? "remove" : "take", name) },
         "✕",
       ),

@@ -64,6 +64,7 @@ async function fetchCatalogue() {
 function show(frame) {
   const earlier = state.frame;
   takeFrame(frame);
+  document.body.classList.toggle("online", Boolean(frame.online));
   if (frame.encounter !== earlier?.encounter) forgetTeams();
   teamColour(hero()?.team ?? "");
   if (frame.news) {
@@ -105,7 +106,8 @@ function onKey(event) {
   const target = /** @type {Element} */ (event.target);
   const typing = target.closest("dialog, select, input") || (event.code === "Space" && target.matches("button"));
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const shortcut = event.code in SHORTCUTS && SHORTCUTS[event.code];
+  const allowed = !state.frame?.online || event.code === "Escape";
+  const shortcut = allowed && event.code in SHORTCUTS && SHORTCUTS[event.code];
   if (shortcut && !(event.repeat && event.code === "Space")) shortcut();
   if (shortcut || (!event.repeat && pressKey(event.code))) event.preventDefault();
 }

@@ -1,6 +1,7 @@
 // What the page has to tell: reloads, mistakes, and the state of play.
 import { byId, h, update } from "./dom.js";
 import { ask } from "./link.js";
+import { hero } from "./state.js";
 import { heading, listing, placeLink } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
@@ -119,9 +120,22 @@ function showBanner(title, hint) {
   update(byId("banner"), h("strong", {}, title), hint);
 }
 
+/**
+ * @param {Frame} frame
+ * @param {NonNullable<Frame["online"]>} online
+ */
+function showOnline(frame, { connected, cause, ahead, wrong }) {
+  const line = `Online: ${Math.round(ahead * 1000)} ms ahead of the server's word, ${wrong} wrong predictions`;
+  showStatus(connected ? line : "Not connected to the server", !connected);
+  if (!connected) showBanner("Disconnected", cause ? `The reason: ${cause}.` : "Trying again.");
+  else if (frame.outcome) showBanner(hero()?.alive === false ? "You fell" : "Round over", "The next begins in a moment.");
+  else showBanner(frame.player ? undefined : "Watching", "You have no unit in this fight.");
+}
+
 /** @param {Frame} frame */
 export function showState(frame) {
-  if (!frame.live) showBanner("Rewound", "Save a script now to see how the same inputs would have gone.");
+  if (frame.online) showOnline(frame, frame.online);
+  else if (!frame.live) showBanner("Rewound", "Save a script now to see how the same inputs would have gone.");
   else if (frame.outcome)
     showBanner(frame.outcome === "won" ? "Won" : "Lost", "Drag the timeline back to ask why, or restart.");
   else if (!frame.units.length && !frame.encounter) showBanner("Empty arena", "Press B to spawn a unit.");

@@ -47,6 +47,7 @@
  * @typedef {{ version: number, epoch: number, time: number, start: number, head: number, live: boolean,
  *   paused: boolean, speed: number, encounter: string, outcome: string, outdated: boolean, units: UnitRow[],
  *   placed: PlacedRow[], recent: FightEvent[], news_count: number, news?: News,
+ *   online?: { connected: boolean, cause: string, ahead: number, wrong: number },
  *   player?: { unit: number, pools: Pool[], abilities: Ability[] } }} Frame
  */
 

@@ -7,7 +7,7 @@ attribute "Damage" { base = 10, min = 0 }
 attribute "Armor" { min = 0 }
 attribute "CritChance" { min = 0, max = 1 }
 attribute "CritDamage" { base = 2, min = 1 }
-pool "Health" { max = self.owner.MaxHealth }
+pool "Health" { max = self.owner.MaxHealth, public = true }
 
 slot "Primary" {}
 

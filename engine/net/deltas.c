@@ -1,0 +1,223 @@
+/* Views as deltas. A part that did not change costs nothing, and one that did is packed against what it was. */
+#include "net/protocol.h"
+
+#include <lz4.h>
+
+/* Parts are packed in batches of about this size: alone each would pay for setting LZ4 up, and in larger batches its
+ * table would lose track of the dictionary. */
+enum { BATCH = 4096 };
+enum { GONE = 0 }; /* In place of a part's size, which is written one higher. */
+
+void oh_pack(oh_text *out, const void *bytes, size_t size, oh_view_part dictionary)
+{
+    oh_write_count(out, size);
+    out->failed |= size > OH_LARGEST_UNPACKED;
+    if (!size || out->failed)
+        return;
+    uint32_t start = out->size;
+    int room = LZ4_compressBound((int)size);
+    char *packed = oh_text_extend(out, (size_t)room);
+    if (!packed)
+        return;
+    LZ4_stream_t stream;
+    LZ4_loadDict(&stream, dictionary.data, (int)dictionary.size);
+    out->size = start + (uint32_t)LZ4_compress_fast_continue(&stream, bytes, packed, (int)size, room, 1);
+    oh_write_length_before(out, start);
+}
+
+void oh_unpack(oh_reader *in, oh_text *out, oh_view_part dictionary)
+{
+    enum { BEST_RATIO = 255 };
+    uint64_t size = oh_read_count(in, OH_LARGEST_UNPACKED - out->size);
+    if (!size)
+        return;
+    oh_reader packed = oh_read_block(in);
+    int packed_size = (int)(packed.end - packed.next);
+    char *bytes = oh_read_check(in, size <= (uint64_t)packed_size * BEST_RATIO) ? oh_text_extend(out, size) : NULL;
+    oh_read_check(in, bytes && LZ4_decompress_safe_usingDict((const char *)packed.next, bytes, packed_size, (int)size,
+                                                             dictionary.data, (int)dictionary.size) == (int)size);
+}
+
+void oh_kept_views_init(oh_kept_views *views, oh_allocator allocator)
+{
+    *views = (oh_kept_views){.fresh.allocator = allocator, .old.allocator = allocator};
+    for (size_t i = 0; i < OH_COUNT(views->items); i++)
+        views->items[i].bytes.allocator = allocator;
+}
+
+void oh_kept_views_free(oh_kept_views *views)
+{
+    for (size_t i = 0; i < OH_COUNT(views->items); i++) {
+        OH_ARRAY_FREE(&views->fresh.allocator, views->items[i].parts);
+        oh_text_free(&views->items[i].bytes);
+    }
+    oh_text_free(&views->fresh);
+    oh_text_free(&views->old);
+}
+
+const oh_kept_view *oh_kept_views_find(const oh_kept_views *views, int64_t tick)
+{
+    for (uint32_t i = 0; i < views->count; i++)
+        if (views->items[i].tick == tick)
+            return &views->items[i];
+    return NULL;
+}
+
+static void make_spare(oh_kept_views *views, uint32_t index)
+{
+    oh_kept_view spare = views->items[index];
+    memmove(&views->items[index], &views->items[index + 1], (--views->count - index) * sizeof spare);
+    views->items[views->count] = spare;
+}
+
+void oh_kept_views_forget_before(oh_kept_views *views, int64_t tick)
+{
+    while (views->count && views->items[0].tick < tick)
+        make_spare(views, 0);
+}
+
+oh_kept_view *oh_kept_views_add(oh_kept_views *views, int64_t tick, uint32_t most)
+{
+    /* Large views are kept fewer, so that memory stays within a few times the largest. */
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < OH_COUNT(views->items); i++)
+        bytes += views->items[i].bytes.capacity;
+    if (views->count >= most || (views->count > 2 && bytes > 2 * (size_t)OH_LARGEST_UNPACKED))
+        make_spare(views, 1);
+    oh_kept_view *view = &views->items[views->count++];
+    view->tick = tick;
+    view->parts.count = 0;
+    oh_text_clear(&view->bytes);
+    return view;
+}
+
+static bool add_part(oh_kept_view *view, oh_view_part part)
+{
+    view->bytes.failed |= part.size > OH_LARGEST_UNPACKED - view->bytes.size;
+    oh_text_append(&view->bytes, part.data, part.size);
+    view->bytes.failed |= !OH_ARRAY_PUSH(&view->bytes.allocator, view->parts, part);
+    return !view->bytes.failed;
+}
+
+/* Once the bytes have stopped moving. */
+static void point_at_bytes(oh_kept_view *view)
+{
+    const char *next = oh_text_string(&view->bytes);
+    for (uint32_t i = 0; i < view->parts.count && !view->bytes.failed; next += view->parts.items[i++].size)
+        view->parts.items[i].data = next;
+}
+
+bool oh_kept_view_copy(oh_kept_view *kept, oh_view view)
+{
+    for (uint32_t i = 0; i < view.count; i++)
+        add_part(kept, view.parts[i]);
+    point_at_bytes(kept);
+    return !kept->bytes.failed;
+}
+
+oh_view_part oh_kept_view_part(const oh_kept_view *view, uint64_t key)
+{
+    for (uint32_t low = 0, high = view ? view->parts.count : 0; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (view->parts.items[middle].key == key)
+            return view->parts.items[middle];
+        if (view->parts.items[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (oh_view_part){.key = key, .data = ""};
+}
+
+static oh_view_part whole_of(const oh_text *text)
+{
+    return (oh_view_part){.data = oh_text_string(text), .size = text->size};
+}
+
+/* A batch is its list of changes, ended by a zero, and then their bytes. A batch with no changes is the last. */
+static void end_batch(oh_text *out, oh_kept_views *views)
+{
+    oh_write_count(out, 0);
+    out->failed |= views->fresh.failed || views->old.failed;
+    oh_pack(out, views->fresh.bytes, views->fresh.size, whole_of(&views->old));
+    oh_text_clear(&views->fresh);
+    oh_text_clear(&views->old);
+}
+
+void oh_delta_write(oh_text *out, oh_kept_views *views, const oh_kept_view *view, const oh_kept_view *baseline)
+{
+    uint32_t old_count = baseline ? baseline->parts.count : 0;
+    uint64_t last_key = 0;
+    bool open = false;
+    oh_text_clear(&views->fresh);
+    oh_text_clear(&views->old);
+    for (uint32_t i = 0, j = 0; i < view->parts.count || j < old_count;) {
+        const oh_view_part *fresh = i < view->parts.count ? &view->parts.items[i] : NULL;
+        const oh_view_part *old = j < old_count ? &baseline->parts.items[j] : NULL;
+        uint64_t key = !old || (fresh && fresh->key < old->key) ? view->parts.items[i].key : old->key;
+        fresh = fresh && fresh->key == key ? &view->parts.items[i++] : NULL;
+        old = old && old->key == key ? &baseline->parts.items[j++] : NULL;
+        if (fresh && old && fresh->size == old->size && memcmp(fresh->data, old->data, old->size) == 0)
+            continue;
+        oh_write_count(out, key - last_key);
+        oh_write_count(out, fresh ? fresh->size + 1 : GONE);
+        last_key = key;
+        if (fresh)
+            oh_text_append(&views->fresh, fresh->data, fresh->size);
+        if (fresh && old)
+            oh_text_append(&views->old, old->data, old->size);
+        open = views->fresh.size < BATCH;
+        if (!open)
+            end_batch(out, views);
+    }
+    if (open)
+        end_batch(out, views);
+    oh_write_count(out, 0);
+}
+
+/* Reads the next of a batch's changes. False at its end. `size` is one too high, or GONE. */
+static bool read_change(oh_reader *in, uint64_t *key, uint64_t *size)
+{
+    uint64_t step = oh_read_count(in, UINT64_MAX - *key);
+    *key += step;
+    *size = step ? oh_read_count(in, OH_LARGEST_UNPACKED) : GONE;
+    return step && !in->failed;
+}
+
+/* Copies the baseline's parts that come before `key`, and passes over the one that has it. */
+static void keep_until(oh_kept_view *view, const oh_kept_view *baseline, uint32_t *next, uint64_t key)
+{
+    for (; baseline && *next < baseline->parts.count && baseline->parts.items[*next].key <= key; ++*next)
+        if (baseline->parts.items[*next].key < key)
+            add_part(view, baseline->parts.items[*next]);
+}
+
+void oh_delta_read(oh_reader *in, oh_kept_views *views, oh_kept_view *view, const oh_kept_view *baseline)
+{
+    uint32_t next_old = 0;
+    uint64_t size;
+    for (uint64_t key = 0; !in->failed;) {
+        oh_reader changes = *in;
+        uint64_t last = key;
+        oh_text_clear(&views->fresh);
+        oh_text_clear(&views->old);
+        while (read_change(in, &last, &size)) {
+            oh_view_part old = oh_kept_view_part(size ? baseline : NULL, last);
+            oh_text_append(&views->old, old.data, old.size);
+        }
+        if (last == key)
+            break;
+        oh_unpack(in, &views->fresh, whole_of(&views->old));
+        size_t used = 0;
+        while (oh_read_check(in, !views->old.failed && !view->bytes.failed) && read_change(&changes, &key, &size)) {
+            keep_until(view, baseline, &next_old, key);
+            if (size && oh_read_check(in, size - 1 <= views->fresh.size - used))
+                add_part(view, (oh_view_part){key, oh_text_string(&views->fresh) + used, size - 1});
+            used += size ? size - 1 : 0;
+        }
+        oh_read_check(in, used == views->fresh.size);
+    }
+    keep_until(view, baseline, &next_old, UINT64_MAX);
+    oh_read_check(in, !view->bytes.failed);
+    point_at_bytes(view);
+}

@@ -1,0 +1,92 @@
+/* Sending a player the state: their view and the events, both since the last state that they acknowledged. */
+#include "net/server.h"
+
+void oh_connection_acknowledge(oh_server *server, oh_connection *connection, int64_t tick)
+{
+    if (tick <= connection->acknowledged || !oh_kept_views_find(&connection->views, tick))
+        return;
+    connection->acknowledged = tick;
+    connection->acknowledged_at = server->tick;
+    oh_kept_views_forget_before(&connection->views, tick);
+    oh_reader in = oh_reader_over(connection->events.bytes, connection->events.size);
+    oh_reader rest = in;
+    while (in.next < in.end && (int64_t)oh_read_count(&in, OH_MOST_TICKS) <= tick) {
+        oh_read_block(&in);
+        rest = in;
+    }
+    connection->events.size = (uint32_t)(rest.end - rest.next);
+    if (connection->events.size)
+        memmove(connection->events.bytes, rest.next, connection->events.size);
+}
+
+/* Into those that the player sees, and those that they do not. */
+static bool sort_units(oh_server *server, const oh_player *player)
+{
+    oh_units all = {0};
+    if (oh_world_units(server->world, &all) || !OH_ARRAY_RESERVE(&server->def.allocator, server->units, all.count) ||
+        !OH_ARRAY_RESERVE(&server->def.allocator, server->hidden, all.count))
+        return false;
+    /* Copied first, since the host's `sees` may ask the world for another list. */
+    for (uint32_t i = 0; i < all.count; i++)
+        server->units.items[i] = all.items[i];
+    server->units.count = server->hidden.count = 0;
+    for (uint32_t i = 0; i < all.count; i++) {
+        oh_unit unit = server->units.items[i];
+        if (oh_player_sees(server, player, unit))
+            server->units.items[server->units.count++] = unit;
+        else
+            server->hidden.items[server->hidden.count++] = unit;
+    }
+    return true;
+}
+
+static oh_net_problem send_state(oh_server *server, oh_player *player)
+{
+    oh_connection *connection = player->connection;
+    oh_view view;
+    if (oh_world_view(server->world, player->info.unit, (oh_units){server->hidden.items, server->hidden.count}, &view))
+        return OH_NET_OUT_OF_MEMORY;
+    oh_kept_view *kept = oh_kept_views_add(&connection->views, server->tick, OH_UNACKNOWLEDGED_STATES);
+    const oh_kept_view *baseline = oh_kept_views_find(&connection->views, connection->acknowledged);
+    if (!oh_kept_view_copy(kept, view) || connection->events.failed)
+        return OH_NET_OUT_OF_MEMORY;
+    oh_text *out = oh_message_begin(&server->message, OH_SAY_STATE);
+    bool swap_is_known = server->swap_at && connection->edition == server->announced;
+    oh_state_head head = {.tick = server->tick,
+                          .baseline = baseline ? server->tick - baseline->tick : 0,
+                          .edition = server->edition,
+                          .swap = swap_is_known ? server->swap_at - server->tick : 0,
+                          .received = connection->received,
+                          .applied = connection->applied,
+                          .unit = oh_kept_view_part(kept, player->info.unit.id).size ? player->info.unit : (oh_unit){0},
+                          .offset = connection->offset};
+    oh_state_head_write(out, &head);
+    oh_delta_write(out, &connection->views, kept, baseline);
+    /* The player's own unit holds most of the names in their events. */
+    oh_pack(out, connection->events.bytes, connection->events.size, oh_kept_view_part(kept, head.unit.id));
+    if (out->failed || out->size > OH_LARGEST_FROM_SERVER)
+        return out->failed ? OH_NET_OUT_OF_MEMORY : OH_NET_OVERSIZED;
+    /* A large one would seldom arrive whole. */
+    bool reliable = !baseline || out->size > OH_LARGEST_UNRELIABLE;
+    connection->awaited = reliable ? server->tick : 0;
+    connection->offset_sent = true;
+    oh_player_send(server, player, out, reliable ? OH_PACKET_RELIABLE : OH_PACKET_UNRELIABLE);
+    return OH_NET_NO_PROBLEM;
+}
+
+void oh_player_update(oh_server *server, oh_player *player)
+{
+    const oh_connection *connection = player->connection;
+    /* Players take turns, which spreads the work over the ticks. */
+    bool due = (server->tick + (player - server->players)) % server->def.state_every == 0 &&
+               connection->edition >= server->edition && connection->acknowledged >= connection->awaited;
+    oh_net_problem problem = due && !sort_units(server, player) ? OH_NET_OUT_OF_MEMORY : OH_NET_NO_PROBLEM;
+    if (!problem)
+        oh_player_witness(server, player, due);
+    if (!problem && due)
+        problem = send_state(server, player);
+    if (!problem && connection->events.size > OH_LARGEST_FROM_SERVER)
+        problem = OH_NET_OVERSIZED;
+    if (problem)
+        oh_player_disconnect(server, player, problem);
+}
