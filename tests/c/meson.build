@@ -18,6 +18,7 @@ properties = executable(
   'properties/play.c',
   'properties/properties.c',
   'properties/starving.c',
+  include_directories: include_directories('../../engine'),
   link_with: random_fights,
   dependencies: c_test_dependencies,
 )

@@ -1,7 +1,9 @@
-/* Each try has a new world, whose lists and arenas are still empty. So the turn's first use of each must allocate,
- * wherever in the engine that is. */
+/* Each try has a new world, whose lists are still empty, so the turn's first use of each must allocate. Its arenas and
+ * its heap would then have room for the whole turn. So this test, alone among these, reaches into the world and
+ * leaves them a little, to make them run out at any of the places that take from them. */
 #include "../scarcity.h"
 #include "play.h"
+#include "world/world.h"
 
 typedef struct turn {
     oh_rules *rules;
@@ -28,6 +30,21 @@ static uint64_t hash_of(oh_world *world)
     return hash;
 }
 
+static void cramp(oh_world *world, dice d)
+{
+    static uint64_t rooms[3][256];
+    oh_arena *arenas[COUNT(rooms)] = {&world->messages, &world->scratch, &world->log.arena};
+    for (uint32_t i = 0; i < COUNT(rooms); i++) {
+        REQUIRE(!arenas[i]->current, "a new world has used an arena");
+        arenas[i]->next = arenas[i]->start.next = (char *)rooms[i];
+        arenas[i]->end = arenas[i]->start.end = (char *)&rooms[i][dice_below(&d, 1U << dice_below(&d, 9))];
+    }
+    oh_pool *heap = &world->state.heap;
+    uint32_t room = dice_below(&d, 1U << dice_below(&d, 6));
+    heap->used = heap->capacity - heap->used > room ? heap->capacity - room : heap->used;
+    memset(world->state.is.free_blocks, 0, sizeof world->state.is.free_blocks);
+}
+
 /* Returns whether the turn made that many allocations. */
 static bool starve(const turn *t, int nth)
 {
@@ -36,6 +53,7 @@ static bool starve(const turn *t, int nth)
         t->rules,
         &(oh_world_def){.events = t->events, .explain = t->events != 0, .allocator = {scarce_resize, &memory}});
     MUST(oh_world_restore(world, t->before));
+    cramp(world, (dice){~t->host.seed, (uint64_t)t->host.turn << 32});
     memory.countdown = nth;
     oh_status status = take_turn(t, world);
     bool refused = !memory.countdown;

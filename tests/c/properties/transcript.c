@@ -71,6 +71,9 @@ uint32_t fight_poll(fight *f)
         const oh_event *event = &events.items[i];
         REQUIRE(!i || event->time >= event[-1].time, "time runs backward in the log");
         f->met_limit |= event->diagnostic && strcmp(event->diagnostic->code, "limit") == 0;
+        bool ends = event->type == OH_EVENT_VANISHED || (event->type == OH_EVENT_EFFECT_REMOVED && !event->stacks);
+        REQUIRE(!ends || oh_instance_describe(f->world, event->instance, NULL) == OH_STALE_HANDLE,
+                "%s has ended, but its handle is in use", event->name);
         witness_hear(f, event);
         note_event(f, event, i);
         note_terms(f, event);
