@@ -1,6 +1,7 @@
 /* Fields and verbs in Lua functions. They are looked up in the vocabulary, and have the same bodies as compiled ones.
  */
 #include "lua/handles.h"
+#include "lua/routines/routine.h"
 
 static _Noreturn void fail_gone(lua_State *lua, oh_type type)
 {
@@ -12,10 +13,10 @@ static _Noreturn void fail_gone(lua_State *lua, oh_type type)
 
 static bool allowed(oh_world *world, const char *name, uint64_t triggers)
 {
-    uint32_t stage = world->frame ? world->frame->stage : OH_NONE;
-    if (!triggers || (stage != OH_NONE && triggers & oh_trigger_bit(stage)))
+    if (oh_stage_allows(world, triggers))
         return true;
-    oh_rules_explain_misplaced(world->rules, name, triggers, stage, oh_fault_text(world, OH_CODE_MISPLACED));
+    oh_rules_explain_misplaced(world->rules, name, triggers, world->frame ? world->frame->stage : OH_NONE,
+                               oh_fault_text(world, OH_CODE_MISPLACED));
     return false;
 }
 
@@ -33,10 +34,8 @@ static bool read_options(lua_State *lua, oh_call *call, const oh_word *word, con
     int table = lua_gettop(lua);
     for (lua_pushnil(lua); lua_next(lua, table);) {
         const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
-        const oh_param *option = param->options;
-        while (option->name && (option->name[0] != key[0] || strcmp(option->name, key) != 0))
-            option++;
-        if (option->name) {
+        const oh_param *option = oh_option_named(param, key);
+        if (option) {
             lua_insert(lua, -2);
             places[option - param->options] = lua_gettop(lua) - 1;
         } else {
@@ -98,16 +97,34 @@ static bool read_arguments(lua_State *lua, oh_call *call, const oh_word *word, i
                                    index - first, last + 1 - first);
 }
 
-static int push_results(lua_State *lua, const oh_word *word, const oh_call *call)
+static int push_reply(lua_State *lua, oh_reply reply)
 {
-    bool whole = word->flags & OH_WORD_WHOLE || (oh_word_index(word) == OH_WORD_RANDOM && call->given);
-    if (word->type == OH_TYPE_NIL)
-        return 0;
-    oh_lua_push(lua, call->result, whole);
-    if (!call->reason || !(word->flags & OH_WORD_CAN_REFUSE))
-        return 1;
-    lua_pushstring(lua, oh_reason_name(call->reason));
-    return 2;
+    if (reply.count)
+        oh_lua_push(lua, reply.value, reply.value.field);
+    if (reply.count == 2)
+        lua_pushstring(lua, oh_reason_name(reply.reason));
+    return reply.count;
+}
+
+/* Only for an __index, which has the table of verbs as its upvalue. */
+static int push_verb(lua_State *lua, const oh_word *word)
+{
+    lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
+    return 1;
+}
+
+/* Whether Lua is still going over what a routine did before it gave up. */
+OH_INLINE bool replaying(lua_State *lua)
+{
+    return OH_UNLIKELY(oh_vm_of(lua)->replay != oh_vm_of(lua)->replay_end);
+}
+
+static OH_COLD int replay(lua_State *lua)
+{
+    oh_reply reply = *oh_vm_of(lua)->replay++;
+    if (reply.failed)
+        oh_lua_raise_fault(lua);
+    return reply.value.type == OH_TYPE_VERB ? push_verb(lua, reply.value.word) : push_reply(lua, reply);
 }
 
 /* A mistake in one of a scenario's own actions joins errors(), as one in a rule does. */
@@ -119,7 +136,7 @@ static int conclude(lua_State *lua, const oh_word *word, oh_call *call, bool sou
         oh_lua_raise_fault(lua);
     if (!sound)
         oh_scenario_take_fault(lua);
-    int count = sound ? push_results(lua, word, call) : 0;
+    int count = sound ? push_reply(lua, oh_verb_reply(word, call)) : 0;
     if (by_host)
         return count + oh_scenario_finish_call(lua, call);
     oh_arena_rewind(&vm->world->scratch, mark);
@@ -128,6 +145,8 @@ static int conclude(lua_State *lua, const oh_word *word, oh_call *call, bool sou
 
 int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int first)
 {
+    if (replaying(lua))
+        return replay(lua);
     oh_world *world = oh_vm_of(lua)->world;
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_call call;
@@ -147,21 +166,12 @@ static int call_method(lua_State *lua)
         return 0;
     if (gone)
         fail_gone(lua, receiver.type);
-    oh_shape shape = oh_shape_of(oh_vm_of(lua)->world, receiver);
-    if (shape == OH_SHAPE_GROUP && word->flags & OH_WORD_ACTS) {
-        shape = receiver.group->type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE;
-        oh_lua_charge(lua, 4.0 * receiver.group->count);
-    }
-    if (!(word->shapes >> shape & 1))
+    if (receiver.type == OH_TYPE_GROUP && word->flags & OH_WORD_ACTS)
+        oh_lua_charge(lua, (double)OH_STEPS_PER_MEMBER * receiver.group->count);
+    if (!oh_verb_suits(oh_vm_of(lua)->world, word, receiver))
         oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "'%s' is a verb; call it with a colon, as :%s(...)", word->name,
                     word->name);
     return oh_lua_call_verb(lua, word, receiver, 2);
-}
-
-static int push_verb(lua_State *lua, const oh_word *word)
-{
-    lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
-    return 1;
 }
 
 static int read_gone(lua_State *lua, oh_type type, const oh_symbol *symbol)
@@ -177,28 +187,17 @@ static int read_gone(lua_State *lua, oh_type type, const oh_symbol *symbol)
     return 1;
 }
 
-static const oh_layout *layout_of(const oh_world *world, oh_value holder)
-{
-    if (holder.type == OH_TYPE_STATE)
-        return &holder.instance->def->state;
-    bool declared = holder.type == OH_TYPE_DATA ||
-                    (holder.type == OH_TYPE_MESSAGE && holder.message->trigger >= OH_BUILT_IN_TRIGGERS);
-    return declared ? oh_message_layout(world, holder.message) : NULL;
-}
-
 static bool read_declared(lua_State *lua, oh_value holder, oh_value *value)
 {
     oh_world *world = oh_vm_of(lua)->world;
-    const oh_layout *layout = layout_of(world, holder);
+    const oh_layout *layout = oh_declared_fields(world, holder);
     const char *name = lua_tostring(lua, 2);
     if (!layout || (holder.type == OH_TYPE_MESSAGE && oh_layout_find(layout, name) == OH_NONE))
         return false;
     uint32_t field = oh_field_index(world, layout, holder.type == OH_TYPE_STATE ? "'state'" : "hit_fields", name);
     if (field == OH_NONE)
         oh_lua_raise_fault(lua);
-    oh_scope scope = {0};
-    *value = holder.type == OH_TYPE_STATE ? oh_state_read(world, &scope, holder.instance, field)
-                                          : oh_data_read(layout, holder.message->fields, field);
+    *value = oh_declared_field_read(world, holder, layout, field);
     return true;
 }
 
@@ -206,7 +205,7 @@ static _Noreturn void fail_no_word(lua_State *lua, oh_value receiver)
 {
     oh_world *world = oh_vm_of(lua)->world;
     const char *name = oh_lua_text(lua, 2);
-    oh_rules_explain_no_word(world->rules, oh_shape_of(world, receiver), layout_of(world, receiver), name,
+    oh_rules_explain_no_word(world->rules, oh_shape_of(world, receiver), oh_declared_fields(world, receiver), name,
                              oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
     oh_lua_raise_fault(lua);
 }
@@ -215,8 +214,7 @@ static OH_NOINLINE int read_any_member(lua_State *lua, oh_value receiver, const 
 {
     oh_world *world = oh_vm_of(lua)->world;
     bool named = symbol || lua_type(lua, 2) == LUA_TSTRING;
-    const oh_word *word = receiver.type == OH_TYPE_GROUP ? oh_symbol_group_word(symbol, receiver.group->type)
-                                                         : oh_symbol_word(symbol, oh_shape_of(world, receiver));
+    const oh_word *word = oh_member_word(symbol, receiver, oh_shape_of(world, receiver));
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_value value;
     if (!named && (receiver.type == OH_TYPE_GROUP || receiver.type == OH_TYPE_LIST)) {
@@ -239,6 +237,8 @@ static OH_NOINLINE int read_any_member(lua_State *lua, oh_value receiver, const 
 
 static int read_collection_member(lua_State *lua)
 {
+    if (replaying(lua))
+        return replay(lua);
     bool gone;
     oh_value receiver = oh_lua_handle(lua, 1, &gone);
     if (gone)
@@ -248,6 +248,8 @@ static int read_collection_member(lua_State *lua)
 
 static int read_handle_member(lua_State *lua)
 {
+    if (replaying(lua))
+        return replay(lua);
     bool gone;
     oh_world *world = oh_vm_of(lua)->world;
     oh_value receiver = oh_handle_read(world, lua_touserdata(lua, 1), &gone);
@@ -259,11 +261,11 @@ static int read_handle_member(lua_State *lua)
         return 1;
     }
     /* Most reads are of a verb, a unit or a number, none of which needs scratch memory. */
-    const oh_word *word = layout_of(world, receiver) ? NULL : oh_symbol_word(symbol, oh_shape_of(world, receiver));
+    const oh_word *word =
+        oh_declared_fields(world, receiver) ? NULL : oh_symbol_word(symbol, oh_shape_of(world, receiver));
     if (word && word->params)
         return push_verb(lua, word);
-    if (!word || word->triggers || word->flags & OH_WORD_WHOLE ||
-        (word->type != OH_TYPE_UNIT && word->type != OH_TYPE_NUMBER))
+    if (!word || !oh_field_is_plain(word) || !oh_stage_allows(world, word->triggers))
         return read_any_member(lua, receiver, symbol);
     oh_value value = oh_field_read(world, oh_word_index(word), receiver);
     if (value.type == OH_TYPE_NUMBER)
@@ -286,9 +288,10 @@ static bool give_one_field(lua_State *lua, oh_call *call)
                        &record->entries->value);
 }
 
-/* An assignment is the verb `set`, with one field. */
 static int write_member(lua_State *lua)
 {
+    if (replaying(lua))
+        return replay(lua);
     oh_world *world = oh_vm_of(lua)->world;
     bool gone;
     oh_value receiver = oh_lua_handle(lua, 1, &gone);
@@ -298,11 +301,8 @@ static int write_member(lua_State *lua)
         oh_lua_fail(lua, OH_CODE_MISPLACED, "a member of %s cannot be assigned; a list has push, remove and clear",
                     oh_type_phrase(receiver.type));
     const char *name = lua_tostring(lua, 2);
-    bool declared = receiver.type == OH_TYPE_STATE || receiver.type == OH_TYPE_DATA;
-    const oh_word *word = &oh_words[receiver.type == OH_TYPE_STATE ? OH_WORD_SET_STATE : OH_WORD_SET_HIT];
-    if (receiver.type == OH_TYPE_MESSAGE)
-        word = oh_symbol_word(oh_rules_symbol(world->rules, "set"), oh_shape_of(world, receiver));
-    if (!word || !(declared || receiver.type == OH_TYPE_MESSAGE))
+    const oh_word *word = oh_assigning_word(world, receiver);
+    if (!word)
         oh_lua_fail(lua, OH_CODE_MISPLACED, "'%.200s' cannot be assigned; %s", name,
                     receiver.type == OH_TYPE_UNIT
                         ? "use unit:set or unit:change for an attribute, and state for anything else"
@@ -310,10 +310,8 @@ static int write_member(lua_State *lua)
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_call call;
     oh_call_begin(&call, receiver);
-    const oh_param *option = declared ? NULL : word->params->options;
-    while (option && option->name && strcmp(option->name, name) != 0)
-        option++;
-    if (option && !option->name) {
+    const oh_param *option = receiver.type == OH_TYPE_MESSAGE ? oh_option_named(word->params, name) : NULL;
+    if (receiver.type == OH_TYPE_MESSAGE && !option) {
         oh_options_explain_unknown(word, word->params, name, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
         oh_lua_raise_fault(lua);
     }
@@ -324,8 +322,15 @@ static int write_member(lua_State *lua)
     return 0;
 }
 
+bool oh_lua_runs_verbs(lua_CFunction function)
+{
+    return function == call_method || function == write_member;
+}
+
 static int read_size(lua_State *lua)
 {
+    if (replaying(lua))
+        return replay(lua);
     bool gone;
     oh_value collection = oh_lua_handle(lua, 1, &gone);
     if (gone)

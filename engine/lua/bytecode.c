@@ -42,17 +42,33 @@ static const char *read_string(struct input *in)
     return string ? string : "";
 }
 
+static oh_constant read_constant(struct input *in)
+{
+    enum { VARIANT = 1 << 4 }; /* True, a float or a long string. */
+    int type = *in->next++;
+    if (type % VARIANT == LUA_TSTRING) {
+        size_t size = read_size(&(struct input){.next = in->next}) - 1;
+        const char *text = read_string(in);
+        return (oh_constant){strlen(text) == size ? OH_CONSTANT_TEXT : OH_CONSTANT_BYTES, .text = text};
+    }
+    if (type % VARIANT != LUA_TNUMBER)
+        return (oh_constant){type == LUA_TNIL ? OH_CONSTANT_NIL : OH_CONSTANT_BOOLEAN, type >= VARIANT};
+    union {
+        lua_Integer integer;
+        lua_Number real;
+    } number;
+    memcpy(&number, in->next, sizeof number);
+    in->next += sizeof number;
+    return type >= VARIANT ? (oh_constant){OH_CONSTANT_FLOAT, number.real}
+                           : (oh_constant){OH_CONSTANT_INTEGER, (double)number.integer};
+}
+
 static void read_constants(struct input *in, oh_proto *proto)
 {
     proto->constant_count = read_size(in);
-    proto->constants = take(in, proto->constant_count, sizeof(const char *));
-    for (uint32_t i = 0; !in->failed && i < proto->constant_count; i++) {
-        int type = *in->next++ & 15;
-        if (type == LUA_TSTRING)
-            proto->constants[i] = read_string(in);
-        else if (type == LUA_TNUMBER)
-            in->next += sizeof(lua_Number);
-    }
+    proto->constants = take(in, proto->constant_count, sizeof *proto->constants);
+    for (uint32_t i = 0; !in->failed && i < proto->constant_count; i++)
+        proto->constants[i] = read_constant(in);
 }
 
 static void read_debug_information(struct input *in, oh_proto *proto, int32_t line)
@@ -96,6 +112,8 @@ static void read_function(struct input *in, oh_proto *proto)
     int32_t line = (int32_t)read_size(in);
     read_size(in);
     const unsigned char *body = in->next;
+    proto->parameter_count = body[0];
+    proto->register_count = body[2];
     in->next += 3;
     proto->code_count = read_size(in);
     proto->code = take(in, proto->code_count, sizeof(uint32_t));
@@ -208,15 +226,15 @@ static void follow_call(struct flow *flow, struct instruction i)
 
 static void follow(struct flow *flow, struct instruction i)
 {
-    const char *const *constants = flow->proto->constants;
+    const oh_constant *constants = flow->proto->constants;
     enum holds b = flow->holds[i.b];
     if (i.op == OP_MOVE) {
         set(flow, i.a, b);
     } else if (i.op == OP_GETUPVAL || i.op == OP_GETTABUP) {
-        set(flow, i.a, i.op == OP_GETUPVAL ? flow->upvalues[i.b] : look_up(flow->upvalues[i.b], constants[i.c]));
+        set(flow, i.a, i.op == OP_GETUPVAL ? flow->upvalues[i.b] : look_up(flow->upvalues[i.b], constants[i.c].text));
     } else if (i.op == OP_GETTABLE || i.op == OP_GETFIELD || i.op == OP_GETI || i.op == OP_SELF) {
         const char *key = i.op == OP_GETTABLE ? flow->strings[i.c] : NULL;
-        set(flow, i.a, look_up(b, i.op == OP_GETFIELD ? constants[i.c] : key));
+        set(flow, i.a, look_up(b, i.op == OP_GETFIELD ? constants[i.c].text : key));
         if (i.op == OP_SELF)
             set(flow, i.a + 1, UNKNOWN);
     } else if ((i.op >= OP_ADDI && i.op < OP_MMBIN) || i.op == OP_UNM || i.op == OP_LEN) {
@@ -230,7 +248,7 @@ static void follow(struct flow *flow, struct instruction i)
     } else if (i.op < OP_LOADNIL || i.op == OP_NEWTABLE || (i.op > OP_UNM && i.op <= OP_CONCAT) || i.op == OP_TESTSET ||
                i.op == OP_CLOSURE) {
         set(flow, i.a, UNKNOWN);
-        flow->strings[i.a] = i.op == OP_LOADK ? constants[i.bx] : NULL;
+        flow->strings[i.a] = i.op == OP_LOADK ? constants[i.bx].text : NULL;
     }
 }
 

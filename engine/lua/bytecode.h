@@ -1,15 +1,30 @@
-/* Reading Lua 5.4's bytecode, for the mistakes that show nowhere else. It reads only what lua_dump() just wrote. */
+/* Reading Lua 5.4's bytecode, for routines and for the mistakes that show nowhere else. It reads only what lua_dump()
+ * just wrote. */
 #ifndef OH_LUA_BYTECODE_H
 #define OH_LUA_BYTECODE_H
 
 #include "core/report.h"
 
+typedef struct oh_constant {
+    enum {
+        OH_CONSTANT_NIL,
+        OH_CONSTANT_BOOLEAN,
+        OH_CONSTANT_INTEGER,
+        OH_CONSTANT_FLOAT,
+        OH_CONSTANT_TEXT,
+        OH_CONSTANT_BYTES /* A string with a zero in it. */
+    } kind;
+    double number;
+    const char *text; /* NULL unless it is a string. */
+} oh_constant;
+
 typedef struct oh_proto {
+    uint32_t parameter_count, register_count;
     uint32_t code_count, constant_count, upvalue_count, child_count;
     uint32_t code_offset; /* In the dump. */
     uint32_t *code;       /* With an OP_POW wherever powers.c redirected one. */
     int32_t *lines;
-    const char **constants; /* NULL for those that are not strings. */
+    oh_constant *constants;
     struct oh_upvalue {
         const char *name;
         uint8_t index;

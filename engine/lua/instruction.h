@@ -1,60 +1,39 @@
-/* The instructions of Lua 5.4, as far as they are read here. */
+/* The instructions of Lua 5.4. */
 #ifndef OH_LUA_INSTRUCTION_H
 #define OH_LUA_INSTRUCTION_H
 
 #include "core/memory.h"
 
+/* clang-format off */
 enum {
-    OP_MOVE = 0,
-    OP_LOADK = 3,
-    OP_LOADKX = 4,
-    OP_LOADNIL = 8,
-    OP_GETUPVAL = 9,
-    OP_SETUPVAL = 10,
-    OP_GETTABUP = 11,
-    OP_GETTABLE = 12,
-    OP_GETI = 13,
-    OP_GETFIELD = 14,
-    OP_SETTABUP = 15,
-    OP_SETFIELD = 18,
-    OP_NEWTABLE = 19,
-    OP_SELF = 20,
-    OP_ADDI = 21,
-    OP_ADD = 34,
-    OP_POW = 38,
-    OP_MMBIN = 46,
-    OP_UNM = 49,
-    OP_NOT = 51,
-    OP_LEN = 52,
-    OP_CONCAT = 53,
-    OP_JMP = 56,
-    OP_EQ = 57,
-    OP_EQK = 60,
-    OP_EQI = 61,
-    OP_TEST = 66,
-    OP_TESTSET = 67,
-    OP_CALL = 68,
-    OP_TAILCALL = 69,
-    OP_FORLOOP = 73,
-    OP_FORPREP = 74,
-    OP_TFORPREP = 75,
-    OP_TFORLOOP = 77,
-    OP_SETLIST = 78,
-    OP_CLOSURE = 79,
-    OP_VARARG = 80,
-    OP_EXTRAARG = 82,
-    REGISTERS = 260
+    OP_MOVE, OP_LOADI, OP_LOADF, OP_LOADK, OP_LOADKX, OP_LOADFALSE, OP_LFALSESKIP, OP_LOADTRUE, OP_LOADNIL, OP_GETUPVAL,
+    OP_SETUPVAL, OP_GETTABUP, OP_GETTABLE, OP_GETI, OP_GETFIELD, OP_SETTABUP, OP_SETTABLE, OP_SETI, OP_SETFIELD,
+    OP_NEWTABLE, OP_SELF, OP_ADDI, OP_ADDK, OP_SUBK, OP_MULK, OP_MODK, OP_POWK, OP_DIVK, OP_IDIVK, OP_BANDK, OP_BORK,
+    OP_BXORK, OP_SHRI, OP_SHLI, OP_ADD, OP_SUB, OP_MUL, OP_MOD, OP_POW, OP_DIV, OP_IDIV, OP_BAND, OP_BOR, OP_BXOR,
+    OP_SHL, OP_SHR, OP_MMBIN, OP_MMBINI, OP_MMBINK, OP_UNM, OP_BNOT, OP_NOT, OP_LEN, OP_CONCAT, OP_CLOSE, OP_TBC,
+    OP_JMP, OP_EQ, OP_LT, OP_LE, OP_EQK, OP_EQI, OP_LTI, OP_LEI, OP_GTI, OP_GEI, OP_TEST, OP_TESTSET, OP_CALL,
+    OP_TAILCALL, OP_RETURN, OP_RETURN0, OP_RETURN1, OP_FORLOOP, OP_FORPREP, OP_TFORPREP, OP_TFORCALL, OP_TFORLOOP,
+    OP_SETLIST, OP_CLOSURE, OP_VARARG, OP_VARARGPREP, OP_EXTRAARG
+};
+/* clang-format on */
+
+enum {
+    REGISTERS = 260,
+    C_OFFSET = 127, /* What a signed b or c has added to it. */
+    BX_OFFSET = 65535
 };
 
 struct instruction {
     uint32_t op, a, b, c, bx;
     int32_t jump;
+    bool k;
 };
 
 OH_INLINE struct instruction decode(uint32_t word)
 {
-    return (struct instruction){word & 0x7f, word >> 7 & 0xff, word >> 16 & 0xff,
-                                word >> 24,  word >> 15,       (int32_t)(word >> 7) - 0xffffff};
+    return (struct instruction){word & 0x7f,   word >> 7 & 0xff, word >> 16 & 0xff,
+                                word >> 24,    word >> 15,       (int32_t)(word >> 7) - 0xffffff,
+                                word >> 15 & 1};
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* From files to a rule set. */
+#include "lua/routines/routine.h"
 #include "lua/script.h"
-#include "lua/vm.h"
 
 static void free_program(oh_program *program)
 {
@@ -101,6 +101,8 @@ static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, o
         keep_scenarios(rules, &load);
         oh_load_free(&load);
         rules->program->function_count = vm->function_count;
+        if (!report->error_count && !report->out_of_memory)
+            oh_routines_make(vm, rules, report);
         oh_report_sort(report);
     } else if (can_run) {
         report->out_of_memory = true;

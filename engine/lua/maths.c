@@ -6,15 +6,12 @@
 /* In instructions. */
 enum { COST = 30 };
 
-static const struct {
-    const char *name;
-    double (*function)(double);
-} of_one_number[] = {{"exp", oh_exp}, {"sin", oh_sin},   {"cos", oh_cos},
-                     {"tan", oh_tan}, {"asin", oh_asin}, {"acos", oh_acos}};
+const oh_maths_function oh_maths_functions[] = {{"exp", oh_exp},   {"sin", oh_sin},   {"cos", oh_cos}, {"tan", oh_tan},
+                                                {"asin", oh_asin}, {"acos", oh_acos}, {NULL, NULL}};
 
 static int call_with_one_number(lua_State *lua)
 {
-    lua_pushnumber(lua, of_one_number[lua_tointeger(lua, lua_upvalueindex(1))].function(luaL_checknumber(lua, 1)));
+    lua_pushnumber(lua, oh_maths_functions[lua_tointeger(lua, lua_upvalueindex(1))].function(luaL_checknumber(lua, 1)));
     oh_lua_charge(lua, COST);
     return 1;
 }
@@ -47,10 +44,10 @@ void oh_open_maths(lua_State *lua)
         lua_getfield(lua, -2, exact[i]);
         lua_setfield(lua, -2, exact[i]);
     }
-    for (size_t i = 0; i < OH_COUNT(of_one_number); i++) {
+    for (size_t i = 0; oh_maths_functions[i].name; i++) {
         lua_pushinteger(lua, (lua_Integer)i);
         lua_pushcclosure(lua, call_with_one_number, 1);
-        lua_setfield(lua, -2, of_one_number[i].name);
+        lua_setfield(lua, -2, oh_maths_functions[i].name);
     }
     luaL_setfuncs(lua, (const luaL_Reg[]){{"atan", arc_tangent}, {"log", logarithm}, {NULL, NULL}}, 0);
     lua_setfield(lua, -3, "math");

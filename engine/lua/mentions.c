@@ -37,8 +37,8 @@ static struct content result_of(const struct content *registers, struct instruct
 
 static const char *key_of(const oh_proto *proto, struct instruction i)
 {
-    bool is_constant = i.op == OP_GETTABUP || i.op == OP_GETFIELD || (i.op == OP_SELF && i.bx & 1);
-    return is_constant ? proto->constants[i.c] : NULL;
+    bool is_constant = i.op == OP_GETTABUP || i.op == OP_GETFIELD || (i.op == OP_SELF && i.k);
+    return is_constant ? proto->constants[i.c].text : NULL;
 }
 
 /* Branches are taken as if they ran one after another, which is enough for a warning. */
@@ -105,12 +105,12 @@ static void read_proto(const struct reading *reading, const oh_proto *proto, con
             /* What is joined to it would be loaded before the call, into the next register. */
             bool is_whole = text == OH_MENTION_TEXT || decode(proto->code[pc + 1]).a < i.a;
             const char *verb = is_whole && i.a >= 2 && registers[i.a - 2].kind == VERB ? registers[i.a - 2].name : NULL;
-            tell(reading, verb ? OH_MENTION_ARGUMENT : text, proto->constants[i.bx], verb, place);
+            tell(reading, verb ? OH_MENTION_ARGUMENT : text, proto->constants[i.bx].text, verb, place);
         }
-        if (i.op >= OP_SETTABUP && i.op <= OP_SETFIELD && i.bx & 1)
-            tell(reading, text, proto->constants[i.c], NULL, place);
-        tell(reading, OH_MENTION_KEY, i.op == OP_SETFIELD || i.op == OP_EQK ? proto->constants[i.b] : key_of(proto, i),
-             NULL, place);
+        if (i.op >= OP_SETTABUP && i.op <= OP_SETFIELD && i.k)
+            tell(reading, text, proto->constants[i.c].text, NULL, place);
+        tell(reading, OH_MENTION_KEY,
+             i.op == OP_SETFIELD || i.op == OP_EQK ? proto->constants[i.b].text : key_of(proto, i), NULL, place);
         if ((i.op == OP_CALL || i.op == OP_TAILCALL) && registers[i.a].kind == VERB &&
             strcmp(registers[i.a].name, "damage") == 0 && registers[i.a + 2].kind == AMOUNT)
             tell(reading, OH_MENTION_HIT_DAMAGE, "", NULL, place);

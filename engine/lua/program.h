@@ -22,6 +22,7 @@ struct oh_program {
     oh_files storage;
     oh_logger log;
     uint32_t function_count;
+    const struct oh_routine **routines; /* For each function; NULL for one that only Lua can run. */
     _Atomic(struct oh_vm *) spare;
     oh_allocator allocator;
 };

@@ -3,6 +3,7 @@
 #include "lua/script.h"
 
 #include "lua/handles.h"
+#include "lua/routines/routine.h"
 #include "world/saves.h"
 
 /* *vm stays NULL for rules that have no functions. */
@@ -35,24 +36,6 @@ static oh_vm *vm_of(const oh_world *world)
     return vm && vm->rules == world->rules ? vm : world->script.next_vm;
 }
 
-static bool call(oh_world *world, uint32_t function, oh_value first, oh_value second, bool *holds)
-{
-    oh_vm *vm = vm_of(world);
-    lua_State *lua = vm->lua;
-    vm->world = world;
-    /* A function that another one set off shares its budget. */
-    if (vm->depth == 0)
-        oh_vm_budget(vm, world->rules->limits.rule_instructions, "rule_instructions", world->rules->limits.rule_bytes,
-                     "rule_bytes");
-    else if (!lua_checkstack(lua, 8))
-        return oh_fail(world, OH_CODE_BUDGET, "it ran past its budget of memory (rule_bytes)");
-    lua_pushcfunction(lua, oh_vm_handle_error);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + function);
-    oh_lua_push_handle(lua, first);
-    oh_lua_push_handle(lua, second);
-    return oh_lua_finish_call(vm, 2, holds);
-}
-
 /* In other engines a rule returns the new amount, which here would do nothing. */
 static bool allows_returned_number(oh_world *world)
 {
@@ -81,9 +64,51 @@ bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds)
     return false;
 }
 
+static OH_NOINLINE bool call_in_lua(oh_vm *vm, uint32_t function, oh_value first, oh_value second, bool *holds)
+{
+    lua_State *lua = vm->lua;
+    if (vm->depth == 0)
+        oh_vm_restart_count(vm);
+    else if (!lua_checkstack(lua, 8))
+        return oh_fail(vm->world, OH_CODE_BUDGET, "it ran past its budget of memory (rule_bytes)");
+    lua_pushcfunction(lua, oh_vm_handle_error);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + function);
+    oh_lua_push_handle(lua, first);
+    oh_lua_push_handle(lua, second);
+    return oh_lua_finish_call(vm, 2, holds);
+}
+
+static bool call(oh_world *world, uint32_t function, oh_value first, oh_value second, bool *holds)
+{
+    oh_vm *vm = vm_of(world);
+    vm->world = world;
+    /* A function that another one set off shares its budget. */
+    if (!vm->depth && !vm->running)
+        oh_vm_allow(vm, world->rules->limits.rule_instructions, "rule_instructions", world->rules->limits.rule_bytes,
+                    "rule_bytes");
+    const oh_routine *routine = world->rules->program->routines[function];
+    if (!routine)
+        return call_in_lua(vm, function, first, second, holds);
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_routine_call run;
+    oh_value result;
+    bool sound = true;
+    if (OH_UNLIKELY(!oh_routine_run(&run, vm, routine, first, second, &result))) {
+        sound = !world->status && call_in_lua(vm, function, first, second, holds);
+        vm->replay = vm->replay_end = NULL;
+    } else if (holds) {
+        *holds = oh_value_holds(result);
+    } else if (result.type == OH_TYPE_NUMBER) {
+        sound = allows_returned_number(world);
+    }
+    oh_arena_rewind(&world->scratch, mark);
+    return sound;
+}
+
 static oh_place place(oh_world *world)
 {
-    return oh_lua_place(vm_of(world)->lua, NULL);
+    const oh_vm *vm = vm_of(world);
+    return vm->running && vm->running->depth == vm->depth ? vm->running->call->place : oh_lua_place(vm->lua, NULL);
 }
 
 oh_world *oh_script_world_create(const oh_rules *rules, const oh_world_def *def)

@@ -53,12 +53,12 @@ static void follow_store(struct checker *c, const struct flow *flow, struct inst
         add_entry(c, holder->table, NULL, holder[r]);
     if (i.op != OP_SETFIELD)
         return;
-    struct content value = i.bx & 1 ? (struct content){.text = flow->proto->constants[i.c]} : flow->registers[i.c];
+    struct content value = i.k ? (struct content){.text = flow->proto->constants[i.c].text} : flow->registers[i.c];
     value.line = line;
     if (holder->table)
-        add_entry(c, holder->table, flow->proto->constants[i.b], value);
+        add_entry(c, holder->table, flow->proto->constants[i.b].text, value);
     else if (!holder->verb && holder->shapes >= ON(HIT))
-        oh_check_member(c, holder->shapes, flow->proto->constants[i.b], line);
+        oh_check_member(c, holder->shapes, flow->proto->constants[i.b].text, line);
 }
 
 static struct content result_of_call(struct checker *c, const struct content *call, struct instruction i)
@@ -71,26 +71,26 @@ static struct content result_of_call(struct checker *c, const struct content *ca
 
 static struct content result_of(struct checker *c, const struct flow *flow, struct instruction i, int32_t line)
 {
-    const char *const *constants = flow->proto->constants;
+    const oh_constant *constants = flow->proto->constants;
     struct content b = flow->registers[i.b];
     uint32_t shapes = b.verb ? 0 : b.shapes;
     switch (i.op) {
     case OP_MOVE:
         return b;
     case OP_LOADK:
-        return (struct content){.text = constants[i.bx], .line = line};
+        return (struct content){.text = constants[i.bx].text, .line = line};
     case OP_GETTABUP:
-        return (struct content){strcmp(constants[i.c], "ipairs") == 0 || strcmp(constants[i.c], "pairs") == 0 ? WALKER
-                                                                                                              : 0};
+        return (struct content){
+            strcmp(constants[i.c].text, "ipairs") == 0 || strcmp(constants[i.c].text, "pairs") == 0 ? WALKER : 0};
     case OP_GETFIELD:
-        return (struct content){oh_check_member(c, shapes, constants[i.c], line)};
+        return (struct content){oh_check_member(c, shapes, constants[i.c].text, line)};
     case OP_NEWTABLE:
         return (struct content){.table = add_entry(c, NULL, NULL, b)};
     case OP_SELF:
-        if (!(i.bx & 1) || b.text || b.table)
+        if (!i.k || b.text || b.table)
             return (struct content){0};
-        oh_check_member(c, shapes, constants[i.c], line);
-        return oh_verb_named(c, shapes, constants[i.c]);
+        oh_check_member(c, shapes, constants[i.c].text, line);
+        return oh_verb_named(c, shapes, constants[i.c].text);
     case OP_CALL:
     case OP_TAILCALL:
         return result_of_call(c, &flow->registers[i.a], i);

@@ -25,10 +25,10 @@ static void read_code(lua_State *lua, const oh_proto *proto, const char *path)
     for (uint32_t pc = 0; pc < proto->code_count; pc++) {
         struct instruction i = decode(proto->code[pc]);
         if (i.op == OP_SETFIELD)
-            note_method(load, proto->constants[i.b]);
+            note_method(load, proto->constants[i.b].text);
         if (i.op == OP_GETTABUP && has_globals && strcmp(proto->upvalues[i.b].name, "_ENV") == 0) {
             load->spelling.place = (oh_place){path, proto->lines[pc]};
-            lua_getfield(lua, -1, proto->constants[i.c]);
+            lua_getfield(lua, -1, proto->constants[i.c].text);
             lua_pop(lua, 1);
             load->spelling.place = (oh_place){0};
         }

@@ -1,5 +1,6 @@
 /* The world's values in Lua, and Lua's in the world. */
 #include "lua/handles.h"
+#include "lua/words.h"
 
 struct list_handle {
     uint64_t instance;
@@ -289,12 +290,7 @@ bool oh_lua_read(lua_State *lua, int index, const oh_param *param, oh_value *val
         *value = oh_lua_handle(lua, index, &gone);
         gone |= value->type == OH_TYPE_NIL;
     }
-    /* As in a compiled rule, a unit is true, and `false` is no unit. */
-    bool converts = param->type == OH_TYPE_BOOLEAN ? type == LUA_TLIGHTUSERDATA || type == LUA_TSTRING
-                                                   : type == LUA_TBOOLEAN && value->number == 0 && !param->required &&
-                                                         param->type != OH_TYPE_NUMBER;
-    converts |= param->type == OH_TYPE_RECORD && value->type == OH_TYPE_DATA;
-    if (converts && !gone)
+    if (!gone && oh_param_converts(param, *value))
         return oh_convert(world, value, param->type, 0);
     return (!gone && oh_type_fits(value->type, param->type)) || wrong_type(lua, index, param);
 }

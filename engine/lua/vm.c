@@ -46,13 +46,15 @@ static void count_instructions(lua_State *lua, lua_Debug *where)
     oh_lua_charge(lua, INSTRUCTIONS_PER_CHECK);
 }
 
+void oh_vm_restart_count(oh_vm *vm)
+{
+    lua_sethook(vm->lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+}
+
 void oh_vm_budget(oh_vm *vm, double instructions, const char *instruction_limit, double bytes, const char *byte_limit)
 {
-    vm->instructions_left = instructions;
-    vm->instruction_limit = instruction_limit;
-    vm->bytes_left = bytes;
-    vm->byte_limit = byte_limit;
-    lua_sethook(vm->lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+    oh_vm_allow(vm, instructions, instruction_limit, bytes, byte_limit);
+    oh_vm_restart_count(vm);
 }
 
 /* A chunk is named by its file's number, as "#12#", since Lua would cut a long path short. */
@@ -91,12 +93,24 @@ oh_place oh_lua_function_place(lua_State *lua, int index)
     return place_in(oh_vm_of(lua), &where, where.linedefined, &file);
 }
 
+static bool is_a_verb(lua_State *lua, lua_Debug *where)
+{
+    lua_getinfo(lua, "f", where);
+    bool verb = oh_lua_runs_verbs(lua_tocfunction(lua, -1));
+    lua_pop(lua, 1);
+    return verb;
+}
+
+/* It ends with the function that a verb set off. What called the verb is in the chain, and need not be on this stack.
+ */
 static void write_traceback(lua_State *lua, oh_text *text)
 {
     lua_Debug where;
     int lines = 0;
     uint32_t file;
     for (int level = 1; lua_getstack(lua, level, &where) && lua_getinfo(lua, "Sln", &where); level++) {
+        if (lines && is_a_verb(lua, &where))
+            break;
         oh_place place =
             where.currentline < 0 ? (oh_place){0} : place_in(oh_vm_of(lua), &where, where.currentline, &file);
         if (!place.file)

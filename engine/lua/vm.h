@@ -51,6 +51,14 @@ typedef struct oh_load {
     uint32_t file; /* The one that is running. */
 } oh_load;
 
+/* What a field or a verb gave. */
+typedef struct oh_reply {
+    oh_value value;
+    oh_reason reason; /* The second result. */
+    uint8_t count;    /* Of results. */
+    bool failed;      /* See the world's fault. */
+} oh_reply;
+
 enum { OH_NAME_CACHE = 1024 };
 
 typedef struct oh_vm {
@@ -71,6 +79,8 @@ typedef struct oh_vm {
         oh_place place;
         oh_text text;
     } error;
+    const struct oh_routine_call *running; /* The innermost routine. */
+    const oh_reply *replay, *replay_end;   /* What is still to be given to Lua, of a routine that gave up. */
     OH_ARRAY(oh_file_run) files;
     oh_arena arena; /* For the files that only a scenario required. */
     oh_text text;
@@ -86,10 +96,22 @@ OH_INLINE oh_vm *oh_vm_of(lua_State *lua)
     return *(oh_vm **)lua_getextraspace(lua);
 }
 
+OH_INLINE void oh_vm_allow(oh_vm *vm, double instructions, const char *instruction_limit, double bytes,
+                           const char *byte_limit)
+{
+    vm->instructions_left = instructions;
+    vm->instruction_limit = instruction_limit;
+    vm->bytes_left = bytes;
+    vm->byte_limit = byte_limit;
+}
+
 /* vm.c */
 /* A sandbox with the language in it, which has run nothing yet. NULL when memory ran out. */
 oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario);
 void oh_vm_destroy(oh_vm *vm);
+/* Lua counts instructions in batches. Starting one afresh makes a run stop at the same place every time. */
+void oh_vm_restart_count(oh_vm *vm);
+/* Both of those. */
 void oh_vm_budget(oh_vm *vm, double instructions, const char *instruction_limit, double bytes, const char *byte_limit);
 /* Like lua_pcall, with a message handler already pushed below the function. On failure see `error`. */
 bool oh_vm_call(oh_vm *vm, int arguments, int results);
@@ -121,6 +143,13 @@ const char *oh_lua_text(lua_State *lua, int index);
 int oh_lua_concatenate(lua_State *lua);
 
 /* maths.c */
+typedef struct oh_maths_function {
+    const char *name; /* NULL ends the list. */
+    double (*function)(double);
+} oh_maths_function;
+
+/* Those of the math library that take one number. */
+extern const oh_maths_function oh_maths_functions[];
 void oh_open_maths(lua_State *lua);
 
 /* powers.c */
@@ -212,6 +241,7 @@ bool oh_lua_same(lua_State *lua);
 void oh_open_bindings(lua_State *lua);
 /* Calls a verb with the values from `first` on as its arguments, and returns the number of its results. */
 int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int first);
+bool oh_lua_runs_verbs(lua_CFunction function);
 
 /* scenario_calls.c */
 void oh_open_scenario_calls(lua_State *lua);

@@ -49,7 +49,7 @@ typedef struct oh_curve {
 
 typedef struct oh_value {
     oh_type type;
-    uint32_t field; /* Which of the instance's state fields a list is. */
+    uint32_t field; /* Which of the instance's state fields a list is. The Lua layer has more uses for it. */
     union {
         double number; /* A boolean is 0 or 1. */
         const char *text;
@@ -63,6 +63,9 @@ typedef struct oh_value {
         const struct oh_record *record;
         const oh_curve *curve;
         const struct oh_predicate *predicate;
+        struct oh_table *table; /* These three never leave the Lua layer. */
+        const struct oh_routine *routine;
+        const struct oh_word *word;
     };
 } oh_value;
 

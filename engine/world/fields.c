@@ -111,8 +111,6 @@ static oh_value read_unit(oh_world *world, oh_word_id field, oh_unit_data *unit)
 static oh_value read_instance(oh_world *world, oh_word_id field, oh_instance_data *instance)
 {
     switch (field) {
-    case OH_WORD_OWNER:
-        return oh_unit_value(oh_owner(world, instance));
     case OH_WORD_SOURCE:
         return oh_unit_value(oh_unit_or_none(world, instance->source));
     case OH_WORD_NAME:

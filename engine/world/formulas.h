@@ -120,6 +120,8 @@ oh_value oh_field_read_rare(oh_world *world, oh_word_id field, oh_value receiver
 OH_INLINE oh_value oh_field_read(oh_world *world, oh_word_id field, oh_value receiver)
 {
     switch (field) {
+    case OH_WORD_OWNER:
+        return (oh_value){.type = OH_TYPE_UNIT, .unit = oh_owner(world, receiver.instance)};
     case OH_WORD_OWN_STACKS:
         return oh_number_value(receiver.instance->stacks);
     case OH_WORD_MESSAGE_TARGET:

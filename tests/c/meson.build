@@ -40,6 +40,7 @@ api = executable(
   'test-api',
   'api/arguments.c',
   'api/events.c',
+  'api/functions.c',
   'api/hosts.c',
   'api/instances.c',
   'api/loading.c',

@@ -160,7 +160,7 @@ static void proc_rounds(const struct scene *scene, int rounds, bool polls)
 static void procs(struct pass *pass, const struct workload *workload)
 {
     const char *variant = workload->variant ? workload->variant : "";
-    const char *prefix = strcmp(variant, "Lua") == 0 ? variant : "";
+    const char *prefix = strcmp(variant, "Lua") == 0 || strcmp(variant, "Vm") == 0 ? variant : "";
     oh_world_def def = oh_default_world_def();
     def.explain = strcmp(variant, "explained") == 0;
     if (def.explain || strcmp(variant, "logged") == 0)
@@ -290,6 +290,7 @@ const struct workload core_workloads[] = {{"hit", "ns", hits, 999500000, 1000},
                                           {"idle", "us", idle, 250000, 10000},
                                           {"procs", "ns", procs, 3497970000, 1000},
                                           {"procs-lua", "ns", procs, 3497970000, 1000, "Lua"},
+                                          {"procs-lua-vm", "ns", procs, 3497970000, 1000, "Vm"},
                                           {"procs-logged", "ns", procs, 3497970000, 1000, "logged"},
                                           {"procs-explained", "ns", procs, 3497970000, 1000, "explained"},
                                           {"tags", "ns", tags, 12148, 1000},

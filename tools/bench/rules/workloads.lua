@@ -38,6 +38,24 @@ item "LuaTemper" {
   end,
 }
 
+-- Such simple functions run as routines, outside Lua. One that takes `...` never does, so these time Lua itself.
+-- luacheck: ignore 212
+item "VmLifesteal" {
+  OnHit = function(self, hit, ...)
+    self.owner:heal(0.5 * hit.amount)
+  end,
+}
+item "VmThorns" {
+  OnDamaged = function(_, hit, ...)
+    hit.source:damage(3, { proc = 0 })
+  end,
+}
+item "VmTemper" {
+  OnDamaged = function(self, ...)
+    self.owner:apply "Rage"
+  end,
+}
+
 for leaf = 0, 127 do
   tags { ("a%d.b%d.c%d"):format(leaf // 16, leaf // 4 % 4, leaf % 4) }
 end
