@@ -1,4 +1,4 @@
-"""Loads every Lua example in README.md and docs/, and runs the scenarios among them.
+"""Loads every Lua example in README.md and docs/, and runs the scenarios among them. Follows their links, too.
 
 A page is one project, and its `lua` blocks are one file of it, in order. Words after the fence's language, which
 readers do not see, change that:
@@ -24,10 +24,16 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from scratch import CHECKOUT, ONHIT, ScratchTest  # noqa: E402
 
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^ *(```+|~~~+) *([^\n]*)\n(.*?)^ *\1$", re.M | re.S)
 DEFINES = re.compile(r"""^\s*(?:(?:effect|item|ability|unit|zone|projectile|encounter|attribute|pool|project)
                          \ ["'][^\n]+["']\ \{ | scenario\(["'] | On[A-Z]\w+\ =\ )""", re.M | re.X)
 OTHER_LANGUAGES = {"c", "cpp", "csharp", "python"}  # Their own tests build them, along with any Lua that they quote.
+# Lua that is not for this command, and the tests that read it from these pages and run it.
+RUN_ELSEWHERE = {
+    ("tutorial.md", "sh"): "tests/designer/test_tutorial.py",
+    ("embedding.md", "luajit"): "tests/install/test_library.py",
+}
 WORDS = {"sample", "on", "alone", "file", "quotes", "fails"}
 
 Block = collections.namedtuple("Block", "line language words text")
@@ -46,6 +52,15 @@ def on_their_own_lines(blocks):
     for block in blocks:
         text += "\n" * (block.line - 1 - text.count("\n")) + block.text
     return text
+
+
+def prose_of(path):
+    return FENCED.sub("", path.read_text(encoding="utf-8"))
+
+
+def anchors_of(path):
+    headings = re.findall(r"^#+ (.*)$", prose_of(path), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 class PageTest(ScratchTest):
@@ -68,7 +83,7 @@ class PageTest(ScratchTest):
         project = next(folder for folder in source.parents if (folder / "onhit.lua").exists())
         self.passes("check", source, "--project", project)
 
-    def check_page(self, page):
+    def check_page(self, page, name=""):
         self.setUp()  # Each page has a folder of its own.
         self.write("onhit.lua", "")
         blocks = list(blocks_of(page))
@@ -76,8 +91,10 @@ class PageTest(ScratchTest):
             self.assertLessEqual(set(block.words), WORDS, f"line {block.line}")
             if "file" in block.words:
                 self.write(block.words["file"], block.text)
-            # The tutorial writes its files from the shell, and its own test runs that.
-            elif block.language not in OTHER_LANGUAGES | {"lua"} and "<<'END'" not in block.text:
+            elif (name, block.language) in RUN_ELSEWHERE:
+                self.assertIn(name, (CHECKOUT / RUN_ELSEWHERE[name, block.language]).read_text(encoding="utf-8"))
+            elif block.language not in OTHER_LANGUAGES | {"lua"}:
+                self.assertNotIn("lua", block.language, f"line {block.line} is in a Lua that nothing runs")
                 self.assertNotRegex(block.text, DEFINES, f"line {block.line} looks like Lua, so mark it as Lua")
         examples = [block for block in blocks if block.language == "lua"]
         together = [block for block in examples if not block.words]
@@ -109,11 +126,20 @@ class PageTest(ScratchTest):
 
 class Manual(PageTest):
     def test_every_page(self):
-        pages = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
-        self.assertGreater(len(pages), 10)
-        for page in pages:
+        self.assertGreater(len(PAGES), 10)
+        for page in PAGES:
             with self.subTest(page=page.name):
-                self.check_page(page.read_text(encoding="utf-8"))
+                self.check_page(page.read_text(encoding="utf-8"), page.name)
+
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose_of(page)):
+                path, _, anchor = link.partition("#")
+                target = page.parent / path if path else page
+                with self.subTest(page=page.name, link=link):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors_of(target))
 
 
 class Scanner(PageTest):
@@ -124,6 +150,7 @@ class Scanner(PageTest):
             f"- In a list:\n  ```Lua\n  {wrong}  ```\n",
             f"~~~lua alone\n{wrong}~~~\n",
             f"```\n{wrong}```\n",
+            "```lua5.4\nlocal x\n```\n",
             f"```lua skip\n{wrong}```\n",
             f"```lua file=items/a.lua\n{wrong}```\n",
             f"```lua file=elsewhere.lua\n{wrong}```\n",
