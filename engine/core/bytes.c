@@ -13,6 +13,11 @@ void oh_write_count(oh_text *out, uint64_t count)
     oh_text_append(out, bytes, size);
 }
 
+void oh_write_signed(oh_text *out, int64_t number)
+{
+    oh_write_count(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+}
+
 void oh_write_word(oh_text *out, uint64_t word)
 {
     unsigned char bytes[8];
@@ -90,6 +95,12 @@ uint64_t oh_read_count(oh_reader *in, uint64_t most)
             return oh_read_check(in, count <= most) ? count : 0;
     }
     return 0;
+}
+
+int64_t oh_read_signed(oh_reader *in)
+{
+    uint64_t folded = oh_read_count(in, UINT64_MAX);
+    return folded & 1 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
 }
 
 uint32_t oh_read_length(oh_reader *in)

@@ -5,6 +5,8 @@
 #include "core/text.h"
 
 void oh_write_count(oh_text *out, uint64_t count);
+/* Zigzag: 0, -1, 1, -2 and so on become the counts 0, 1, 2, 3. */
+void oh_write_signed(oh_text *out, int64_t number);
 /* Eight bytes, for hashes and ids. */
 void oh_write_word(oh_text *out, uint64_t word);
 void oh_write_number(oh_text *out, double number);
@@ -26,6 +28,7 @@ oh_reader oh_reader_over(const void *bytes, size_t size);
 /* Fails the reader unless `holds`. Returns whether it is still sound. */
 bool oh_read_check(oh_reader *in, bool holds);
 uint64_t oh_read_count(oh_reader *in, uint64_t most);
+int64_t oh_read_signed(oh_reader *in);
 /* The length of a list whose items take a byte or more each. */
 uint32_t oh_read_length(oh_reader *in);
 uint64_t oh_read_word(oh_reader *in);

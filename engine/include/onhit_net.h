@@ -119,7 +119,7 @@ typedef enum oh_net_action {
 typedef struct oh_net_input {
     oh_skill skill;
     oh_unit target; /* One that the player cannot see counts as none. */
-    oh_vec3 at;     /* Rounded to 32-bit floats, on the client too. */
+    oh_vec3 at;     /* Rounded on the client too: a point to 32-bit floats, a direction to 0.01 degrees. */
     int32_t action; /* oh_net_action */
     oh_bool aimed;
     uint32_t size;

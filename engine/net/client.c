@@ -46,14 +46,17 @@ static void free_session(oh_client *client)
     close_connection(client);
     oh_transport_destroy(&client->transport);
     oh_kept_views_free(&client->session.views);
+    oh_text_free(&client->session.reports);
+    oh_text_free(&client->session.history);
     OH_ARRAY_FREE(&client->def.world.allocator, client->session.inputs);
 }
 
 static void begin_session(oh_client *client, oh_transport transport)
 {
     client->transport = transport;
-    client->session = (oh_session){0};
-    oh_kept_views_init(&client->session.views, client->def.world.allocator);
+    oh_allocator allocator = client->def.world.allocator;
+    client->session = (oh_session){.reports.allocator = allocator, .history.allocator = allocator};
+    oh_kept_views_init(&client->session.views, allocator);
     client->info = (oh_client_info){.tick_length = oh_default_server_def().tick, .reloads = client->info.reloads};
     oh_text_clear(&client->cause);
 }
@@ -145,7 +148,9 @@ oh_status oh_client_step(oh_client *client)
     if (session->step - session->heard_at > client->def.timeout / client->info.tick_length)
         oh_client_end(client, OH_NET_TIMED_OUT, NULL);
     bool has_new_state = goes_on(client) && client->state.size && oh_client_read_state(client);
-    if (goes_on(client) && session->welcomed)
+    if (goes_on(client))
+        oh_client_read_reports(client);
+    if (goes_on(client) && session->welcomed && session->step % oh_steps_to_a_message(client->info.tick_length) == 0)
         oh_client_send_inputs(client);
     session->step++;
     if (goes_on(client) && session->state.tick)

@@ -31,6 +31,7 @@ typedef struct oh_newsroom {
     oh_arena arena; /* Holds the items' text. */
     oh_text bytes;
     uint64_t last_key;
+    oh_time awaited_until; /* Predictions up to here wait for reports that are on their way. -1 if none are. */
     bool taken, failed;
     bool refused; /* The latest state brought a refusal that was not predicted. */
 } oh_newsroom;
@@ -47,16 +48,17 @@ void oh_newsroom_judge(oh_newsroom *room, oh_time reported_until, oh_time predic
 /* When the connection has ended: every prediction is wrong, and every lasting cue ends. */
 void oh_newsroom_close(oh_newsroom *room, oh_time now);
 
-enum { OH_OFFSET_SAMPLES = 80, OH_INPUT_REPEATS = 7 };
+enum { OH_OFFSET_SAMPLES = 80, OH_INPUT_REPEATS = 5 };
 
 /* All that ends with a connection. */
 typedef struct oh_session {
     bool opened, welcomed;
     uint32_t peer;
-    int64_t step, heard_at, sent_at; /* Counts of steps. */
+    int64_t step, heard_at; /* Counts of steps. */
     int64_t messages;
-    int64_t state_every;
-    int64_t loaded, edition; /* The latest rules that it has, and those in its world. */
+    int64_t reports_received, reports_read; /* Messages of events. */
+    oh_text reports, history; /* A block for each that waits for its state; and the last of those received. */
+    int64_t loaded, edition;  /* The latest rules that it has, and those in its world. */
 
     oh_kept_views views;
     oh_state_head state; /* The latest. */
@@ -65,7 +67,7 @@ typedef struct oh_session {
     uint32_t offset_count;
 
     OH_ARRAY(oh_stamped_input) inputs; /* Those that the server had not carried out by that state. */
-    int64_t given[OH_INPUT_REPEATS];   /* How many had been given in all, at each of the last steps. */
+    int64_t given[OH_INPUT_REPEATS];   /* How many had been given in all, at each of the last messages. */
     int64_t tick;
 } oh_session;
 
@@ -96,8 +98,10 @@ bool oh_client_expect(oh_client *client, oh_status status, oh_net_problem proble
 
 /* client_messages.c */
 void oh_client_receive(oh_client *client);
-/* Reads client->state, and offers its events. False if the connection ended. */
+/* Reads client->state. False if the connection ended. */
 bool oh_client_read_state(oh_client *client);
+/* Offers the events up to the latest state, as far as they have come. */
+void oh_client_read_reports(oh_client *client);
 void oh_client_send_inputs(oh_client *client);
 
 /* prediction.c */

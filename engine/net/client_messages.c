@@ -24,11 +24,9 @@ static void hear_welcome(oh_client *client, oh_reader *in)
 {
     uint32_t player = (uint32_t)oh_read_count(in, OH_MOST_PLAYERS);
     oh_time tick = oh_read_time(in);
-    int64_t state_every = (int64_t)oh_read_count(in, OH_SECOND / OH_SHORTEST_TICK);
     if (!oh_read_check(in, !client->session.welcomed && tick >= OH_SHORTEST_TICK && tick <= OH_LONGEST_TICK))
         return;
     client->session.welcomed = true;
-    client->session.state_every = state_every;
     client->info.player = player;
     client->info.tick_length = tick;
 }
@@ -37,7 +35,7 @@ static void hear_rules(oh_client *client, oh_reader *in)
 {
     int64_t edition = (int64_t)oh_read_count(in, OH_MOST_TICKS);
     oh_text packed = {.allocator = client->def.world.allocator};
-    oh_unpack(in, &packed, (oh_view_part){0});
+    oh_unpack(in, &packed, (oh_view_part){.data = ""});
     if (packed.failed) {
         oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
     } else if (oh_read_check(in, client->session.welcomed && edition > client->session.loaded)) {
@@ -51,6 +49,20 @@ static void hear_rules(oh_client *client, oh_reader *in)
         }
     }
     oh_text_free(&packed);
+}
+
+static void hear_events(oh_client *client, oh_reader *in)
+{
+    oh_session *session = &client->session;
+    oh_text *reports = &session->reports;
+    uint32_t start = reports->size;
+    oh_unpack(in, reports, oh_text_as_dictionary(&session->history));
+    oh_history_add(&session->history, oh_text_string(reports) + start, reports->size - start);
+    oh_write_length_before(reports, start);
+    session->reports_received++;
+    if (reports->failed || session->history.failed)
+        oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
+    oh_read_check(in, reports->size <= OH_LARGEST_UNPACKED);
 }
 
 /* Only the newest is read: it holds all that the others do. */
@@ -80,6 +92,8 @@ static void hear(oh_client *client, const oh_packet *packet)
         hear_welcome(client, &in);
     else if (type == OH_SAY_RULES)
         hear_rules(client, &in);
+    else if (type == OH_SAY_EVENTS)
+        hear_events(client, &in);
     else if (type == OH_SAY_STATE)
         hear_state(client, &in);
     else if (oh_read_check(&in, type == OH_SAY_DROPPED))
@@ -113,15 +127,13 @@ void oh_client_receive(oh_client *client)
     }
 }
 
-/* Those of ticks that an earlier state covered are passed over. */
-static void offer_events(oh_client *client, oh_reader *in, int64_t after)
+static void offer_events(oh_client *client, oh_reader *in)
 {
     enum { MOST_EVENTS = 1 << 17 };
     while (in->next < in->end) {
-        int64_t tick = (int64_t)oh_read_count(in, OH_MOST_TICKS);
         oh_reader block = oh_read_block(in);
         oh_time now = oh_read_time(&block);
-        while (tick > after && block.next < block.end) {
+        while (block.next < block.end) {
             oh_time age = oh_read_time(&block);
             oh_event event = oh_net_event_read(&block, &client->scratch);
             event.time = now - age;
@@ -130,6 +142,32 @@ static void offer_events(oh_client *client, oh_reader *in, int64_t after)
         }
         oh_read_check(in, !block.failed);
     }
+}
+
+void oh_client_read_reports(oh_client *client)
+{
+    oh_session *session = &client->session;
+    oh_reader in = oh_reader_over(session->reports.bytes, session->reports.size);
+    const unsigned char *start = in.next;
+    int64_t count =
+        (session->reports_received < session->state.reports ? session->reports_received : session->state.reports) -
+        session->reports_read;
+    for (int64_t i = 0; i < count; i++, session->reports_read++)
+        oh_read_block(&in);
+    /* They move out, since the events point into them until they are published. */
+    oh_text_clear(&client->unpacked);
+    oh_text_append(&client->unpacked, start, (size_t)(in.next - start));
+    session->reports.size = (uint32_t)(in.end - in.next);
+    if (session->reports.size)
+        memmove(session->reports.bytes, in.next, session->reports.size);
+    oh_arena_clear(&client->scratch);
+    for (in = oh_reader_over(client->unpacked.bytes, client->unpacked.size); in.next < in.end;) {
+        oh_reader events = oh_read_block(&in);
+        offer_events(client, &events);
+        oh_read_check(&in, !events.failed);
+    }
+    if (in.failed || client->unpacked.failed)
+        oh_client_end(client, in.failed ? OH_NET_MALFORMED : OH_NET_OUT_OF_MEMORY, NULL);
 }
 
 bool oh_client_read_state(oh_client *client)
@@ -146,14 +184,9 @@ bool oh_client_read_state(oh_client *client)
                            head.applied <= head.received &&
                            head.received <= session->state.applied + session->inputs.count);
     oh_delta_read(&in, &session->views, view, baseline);
-    oh_text_clear(&client->unpacked);
-    oh_unpack(&in, &client->unpacked, oh_kept_view_part(in.failed ? NULL : view, head.unit.id));
-    oh_reader events = oh_reader_over(client->unpacked.bytes, in.failed ? 0 : client->unpacked.size);
-    oh_arena_clear(&client->scratch);
-    offer_events(client, &events, session->state.tick);
-    if (view->bytes.failed || session->views.fresh.failed || session->views.old.failed || client->unpacked.failed)
+    if (view->bytes.failed || session->views.fresh.failed || session->views.old.failed)
         return oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
-    if (in.failed || events.failed || in.next != in.end)
+    if (in.failed || in.next != in.end)
         return oh_client_end(client, OH_NET_MALFORMED, NULL);
     OH_ARRAY_SHIFT(session->inputs, (uint32_t)carried_out);
     session->state = head;
@@ -181,9 +214,6 @@ void oh_client_send_inputs(oh_client *client)
     count = count < OH_INPUTS_IN_A_MESSAGE ? count : OH_INPUTS_IN_A_MESSAGE;
     memmove(session->given, session->given + 1, sizeof session->given - sizeof *session->given);
     session->given[OH_INPUT_REPEATS - 1] = session->state.applied + session->inputs.count;
-    if (!count && session->step - session->sent_at < session->state_every)
-        return;
-    session->sent_at = session->step;
     oh_text *out = oh_message_begin(&client->message, OH_SAY_INPUTS);
     oh_inputs_head_write(out, &(oh_inputs_head){++session->messages, session->step, session->state.tick,
                                                 session->loaded, session->state.applied + first});

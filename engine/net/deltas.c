@@ -1,42 +1,9 @@
 /* Views as deltas. A part that did not change costs nothing, and one that did is packed against what it was. */
 #include "net/protocol.h"
 
-#include <lz4.h>
-
-/* Parts are packed in batches of about this size: alone each would pay for setting LZ4 up, and in larger batches its
- * table would lose track of the dictionary. */
-enum { BATCH = 4096 };
+/* Parts are packed in batches: alone each would pay for setting LZ4 up, and it looks back only 64 KiB. */
+enum { BATCH = 16384 };
 enum { GONE = 0 }; /* In place of a part's size, which is written one higher. */
-
-void oh_pack(oh_text *out, const void *bytes, size_t size, oh_view_part dictionary)
-{
-    oh_write_count(out, size);
-    out->failed |= size > OH_LARGEST_UNPACKED;
-    if (!size || out->failed)
-        return;
-    uint32_t start = out->size;
-    int room = LZ4_compressBound((int)size);
-    char *packed = oh_text_extend(out, (size_t)room);
-    if (!packed)
-        return;
-    LZ4_stream_t stream;
-    LZ4_loadDict(&stream, dictionary.data, (int)dictionary.size);
-    out->size = start + (uint32_t)LZ4_compress_fast_continue(&stream, bytes, packed, (int)size, room, 1);
-    oh_write_length_before(out, start);
-}
-
-void oh_unpack(oh_reader *in, oh_text *out, oh_view_part dictionary)
-{
-    enum { BEST_RATIO = 255 };
-    uint64_t size = oh_read_count(in, OH_LARGEST_UNPACKED - out->size);
-    if (!size)
-        return;
-    oh_reader packed = oh_read_block(in);
-    int packed_size = (int)(packed.end - packed.next);
-    char *bytes = oh_read_check(in, size <= (uint64_t)packed_size * BEST_RATIO) ? oh_text_extend(out, size) : NULL;
-    oh_read_check(in, bytes && LZ4_decompress_safe_usingDict((const char *)packed.next, bytes, packed_size, (int)size,
-                                                             dictionary.data, (int)dictionary.size) == (int)size);
-}
 
 void oh_kept_views_init(oh_kept_views *views, oh_allocator allocator)
 {
@@ -129,22 +96,18 @@ oh_view_part oh_kept_view_part(const oh_kept_view *view, uint64_t key)
     return (oh_view_part){.key = key, .data = ""};
 }
 
-static oh_view_part whole_of(const oh_text *text)
-{
-    return (oh_view_part){.data = oh_text_string(text), .size = text->size};
-}
-
 /* A batch is its list of changes, ended by a zero, and then their bytes. A batch with no changes is the last. */
-static void end_batch(oh_text *out, oh_kept_views *views)
+static void end_batch(oh_packer *packer, oh_text *out, oh_kept_views *views)
 {
     oh_write_count(out, 0);
     out->failed |= views->fresh.failed || views->old.failed;
-    oh_pack(out, views->fresh.bytes, views->fresh.size, whole_of(&views->old));
+    oh_pack(packer, out, views->fresh.bytes, views->fresh.size, oh_text_as_dictionary(&views->old));
     oh_text_clear(&views->fresh);
     oh_text_clear(&views->old);
 }
 
-void oh_delta_write(oh_text *out, oh_kept_views *views, const oh_kept_view *view, const oh_kept_view *baseline)
+void oh_delta_write(oh_packer *packer, oh_text *out, oh_kept_views *views, const oh_kept_view *view,
+                    const oh_kept_view *baseline)
 {
     uint32_t old_count = baseline ? baseline->parts.count : 0;
     uint64_t last_key = 0;
@@ -168,10 +131,10 @@ void oh_delta_write(oh_text *out, oh_kept_views *views, const oh_kept_view *view
             oh_text_append(&views->old, old->data, old->size);
         open = views->fresh.size < BATCH;
         if (!open)
-            end_batch(out, views);
+            end_batch(packer, out, views);
     }
     if (open)
-        end_batch(out, views);
+        end_batch(packer, out, views);
     oh_write_count(out, 0);
 }
 
@@ -207,7 +170,7 @@ void oh_delta_read(oh_reader *in, oh_kept_views *views, oh_kept_view *view, cons
         }
         if (last == key)
             break;
-        oh_unpack(in, &views->fresh, whole_of(&views->old));
+        oh_unpack(in, &views->fresh, oh_text_as_dictionary(&views->old));
         size_t used = 0;
         while (oh_read_check(in, !views->old.failed && !view->bytes.failed) && read_change(&changes, &key, &size)) {
             keep_until(view, baseline, &next_old, key);

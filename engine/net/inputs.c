@@ -1,13 +1,16 @@
 /* A player's inputs: on the wire, and carried out. Both ends use the same checks, or predictions would be wrong. */
+#include "core/maths.h"
 #include "core/vector.h"
 #include "net/protocol.h"
 
-enum { HAS_SKILL = 1, HAS_TARGET = 2, HAS_POINT = 4 };
-/* Beside the action, in an input's first byte. */
-enum { ACTION_BITS = 7, AIMED = 8, OTHER_UNIT = 16 };
+enum { HAS_SKILL = 1, HAS_TARGET = 2, HAS_DIRECTION = 4 };
+/* An input's first byte. Ticks since the one before are in its top bits, unless there are too many. */
+enum { ACTION_BITS = 7, AIMED = 8, OTHER_UNIT = 16, TICKS_SHIFT = 5, MORE_TICKS = 3 };
+/* A direction is whole numbers, of which the largest is this. A turning player sends one every tick. */
+enum { FULL_SCALE = 8191 };
 
-static const uint8_t members[OH_NET_ACTION_COUNT] = {[OH_NET_WALK] = HAS_POINT,
-                                                     [OH_NET_FACE] = HAS_POINT,
+static const uint8_t members[OH_NET_ACTION_COUNT] = {[OH_NET_WALK] = HAS_DIRECTION,
+                                                     [OH_NET_FACE] = HAS_DIRECTION,
                                                      [OH_NET_ACTIVATE] = HAS_SKILL | HAS_TARGET,
                                                      [OH_NET_AIM] = HAS_SKILL | HAS_TARGET,
                                                      [OH_NET_RELEASE] = HAS_SKILL,
@@ -18,7 +21,19 @@ _Static_assert(OH_NET_ACTION_COUNT == ACTION_BITS + 1, "every value of the bits 
 
 static bool has_point(const oh_net_input *input)
 {
-    return members[input->action] & HAS_POINT || (members[input->action] & HAS_TARGET && input->aimed);
+    return members[input->action] & HAS_TARGET && input->aimed;
+}
+
+/* What a direction is written as a change from. */
+static oh_vec3 direction_before(const oh_net_input *input, const oh_stamped_input *before)
+{
+    return before->input.action == input->action ? before->input.at : (oh_vec3){0};
+}
+
+static double read_component(oh_reader *in, double before)
+{
+    double component = before + (double)oh_read_signed(in);
+    return oh_read_check(in, fabs(component) <= FULL_SCALE) ? component : 0;
 }
 
 static void write_float(oh_text *out, double number)
@@ -43,14 +58,23 @@ void oh_stamped_write(oh_text *out, const oh_stamped_input *stamped, const oh_st
 {
     const oh_net_input *input = &stamped->input;
     bool other_unit = stamped->unit.id != before->unit.id;
-    oh_write_count(out, (uint32_t)input->action | (input->aimed ? AIMED : 0) | (other_unit ? OTHER_UNIT : 0));
-    oh_write_count(out, (uint64_t)(stamped->tick - before->tick));
+    uint64_t ticks = (uint64_t)(stamped->tick - before->tick);
+    oh_write_count(out, (uint32_t)input->action | (input->aimed ? AIMED : 0) | (other_unit ? OTHER_UNIT : 0) |
+                            (ticks < MORE_TICKS ? ticks : MORE_TICKS) << TICKS_SHIFT);
+    if (ticks >= MORE_TICKS)
+        oh_write_count(out, ticks);
     if (other_unit)
         oh_write_count(out, stamped->unit.id);
     if (members[input->action] & HAS_SKILL)
         oh_write_word(out, input->skill.id);
     if (members[input->action] & HAS_TARGET)
         oh_write_count(out, input->target.id);
+    if (members[input->action] & HAS_DIRECTION) {
+        oh_vec3 change = oh_vec3_sub(input->at, direction_before(input, before));
+        oh_write_signed(out, (int64_t)change.x);
+        oh_write_signed(out, (int64_t)change.y);
+        oh_write_signed(out, (int64_t)change.z);
+    }
     if (has_point(input)) {
         write_float(out, input->at.x);
         write_float(out, input->at.y);
@@ -62,15 +86,22 @@ void oh_stamped_write(oh_text *out, const oh_stamped_input *stamped, const oh_st
 
 oh_stamped_input oh_stamped_read(oh_reader *in, const oh_stamped_input *before)
 {
-    uint64_t first = oh_read_count(in, ACTION_BITS | AIMED | OTHER_UNIT);
+    uint64_t first = oh_read_count(in, INT8_MAX);
     oh_stamped_input stamped = {.input = {.action = (int32_t)(first & ACTION_BITS), .aimed = (first & AIMED) != 0}};
     oh_net_input *input = &stamped.input;
-    stamped.tick = before->tick + (int64_t)oh_read_count(in, (uint64_t)(OH_MOST_TICKS - before->tick));
+    uint64_t ticks = first >> TICKS_SHIFT;
+    stamped.tick = before->tick + (int64_t)(ticks < MORE_TICKS ? ticks : oh_read_count(in, OH_MOST_TICKS));
     stamped.unit.id = first & OTHER_UNIT ? oh_read_count(in, UINT64_MAX) : before->unit.id;
     if (members[input->action] & HAS_SKILL)
         input->skill.id = oh_read_word(in);
     if (members[input->action] & HAS_TARGET)
         input->target.id = oh_read_count(in, UINT64_MAX);
+    if (members[input->action] & HAS_DIRECTION) {
+        oh_vec3 from = direction_before(input, before);
+        input->at.x = read_component(in, from.x);
+        input->at.y = read_component(in, from.y);
+        input->at.z = read_component(in, from.z);
+    }
     if (has_point(input)) {
         input->at.x = read_float(in);
         input->at.y = read_float(in);
@@ -87,16 +118,24 @@ oh_stamped_input oh_stamped_read(oh_reader *in, const oh_stamped_input *before)
 
 static bool is_sound(const oh_net_input *input)
 {
-    return (uint32_t)input->action < OH_NET_ACTION_COUNT && (!has_point(input) || oh_vec3_in_bounds(input->at)) &&
+    return (uint32_t)input->action < OH_NET_ACTION_COUNT &&
+           (!(has_point(input) || members[input->action] & HAS_DIRECTION) || oh_vec3_in_bounds(input->at)) &&
            (input->action != OH_NET_GAME || input->size <= OH_NET_DATA_SIZE);
 }
 
 bool oh_net_input_prepare(oh_net_input *input)
 {
-    bool sound = is_sound(input);
-    if (sound && has_point(input))
-        input->at = (oh_vec3){(float)input->at.x, (float)input->at.y, (float)input->at.z};
-    return sound;
+    if (!is_sound(input))
+        return false;
+    double *components[] = {&input->at.x, &input->at.y, &input->at.z};
+    double largest = oh_max(oh_max(fabs(input->at.x), fabs(input->at.y)), fabs(input->at.z));
+    for (size_t i = 0; i < OH_COUNT(components); i++) {
+        if (has_point(input))
+            *components[i] = (float)*components[i];
+        else if (members[input->action] & HAS_DIRECTION && largest > 0)
+            *components[i] = floor(*components[i] / largest * FULL_SCALE + 0.5);
+    }
+    return true;
 }
 
 static oh_status aim(oh_world *world, oh_unit unit, oh_skill skill, const oh_cast_def *cast)

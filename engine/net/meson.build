@@ -8,6 +8,7 @@ net_sources = files(
   'local.c',
   'news.c',
   'packet_queue.c',
+  'packing.c',
   'player_inputs.c',
   'players.c',
   'prediction.c',

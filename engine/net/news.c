@@ -130,7 +130,8 @@ static void match(oh_newsroom *room, oh_time within)
             const oh_told *told = &room->predicted.items[j];
             oh_time apart = told->time > candidate->event.time ? told->time - candidate->event.time
                                                                : candidate->event.time - told->time;
-            if (!told->matched && told->identity == candidate->identity && apart < nearest) {
+            bool reserved = apart && !candidate->reported && told->time <= room->awaited_until;
+            if (!told->matched && !reserved && told->identity == candidate->identity && apart < nearest) {
                 nearest = apart;
                 candidate->told = j + 1;
             }

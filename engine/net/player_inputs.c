@@ -2,7 +2,7 @@
 #include "net/server.h"
 
 /* Lost messages count as lateness, up to this many: an input in them would have come that much later. */
-enum { LONGEST_RUN_OF_LOSSES = 5 };
+enum { LONGEST_RUN_OF_LOSSES = 4 };
 
 /* Returns how many messages it overtook or outlived, or -1 for one that has been seen. */
 static int64_t note_arrival(oh_connection *connection, int64_t number)
@@ -53,7 +53,9 @@ oh_net_problem oh_player_take_inputs(oh_server *server, oh_player *player, oh_re
         oh_player_drop(server, player, OH_NET_REPEATED);
         return OH_NET_NO_PROBLEM;
     }
-    int64_t offset = server->tick - head.step + (lost < LONGEST_RUN_OF_LOSSES ? lost : LONGEST_RUN_OF_LOSSES);
+    /* Its oldest input is from just after the last message that arrived. */
+    int64_t spans = 1 + (lost < LONGEST_RUN_OF_LOSSES ? lost : LONGEST_RUN_OF_LOSSES);
+    int64_t offset = server->tick - (head.step - spans * oh_steps_to_a_message(server->def.tick) + 1);
     if (connection->offset_sent || offset > connection->offset)
         connection->offset = offset;
     connection->offset_sent = false;

@@ -1,7 +1,7 @@
 /* Who is connected: letting players in, guarding against what they send, and seeing them off. */
 #include "net/server.h"
 
-/* An honest client sends one message a tick at most, but they bunch up behind a stall at either end. */
+/* An honest client sends a message a tick at most, but they bunch up behind a stall at either end. */
 enum { MESSAGES_A_TICK = 2, MESSAGES_IN_A_BURST = 600, DROPPED_BEFORE_CLOSING = 2000 };
 
 static void send_to(oh_server *server, uint32_t peer, const oh_text *message, oh_packet_kind kind)
@@ -56,6 +56,7 @@ void oh_player_disconnect(oh_server *server, oh_player *player, oh_net_problem p
     OH_ARRAY_FREE(allocator, connection->inputs);
     oh_kept_views_free(&connection->views);
     oh_text_free(&connection->events);
+    oh_text_free(&connection->history);
     oh_free(allocator, connection, sizeof *connection);
     player->connection = NULL;
     player->info.connected = false;
@@ -116,11 +117,10 @@ static oh_net_problem let_in(oh_server *server, uint32_t peer, const unsigned ch
     connection->heard_at = connection->acknowledged_at = server->tick;
     connection->allowance = MESSAGES_IN_A_BURST;
     connection->offset_sent = true;
-    connection->events.allocator = server->def.allocator;
+    connection->events.allocator = connection->history.allocator = server->def.allocator;
     oh_kept_views_init(&connection->views, server->def.allocator);
     oh_write_count(oh_message_begin(&server->message, OH_SAY_WELCOME), (uint64_t)(chosen - server->players) + 1);
     oh_write_time(&server->message, server->def.tick);
-    oh_write_count(&server->message, server->def.state_every);
     oh_player_send(server, chosen, &server->message, OH_PACKET_RELIABLE);
     oh_player_send(server, chosen, &server->rules_message, OH_PACKET_RELIABLE);
     return OH_NET_NO_PROBLEM;

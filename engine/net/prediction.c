@@ -96,7 +96,9 @@ void oh_client_predict(oh_client *client, bool has_new_state)
     if (!(replays ? replay(client, tick) : advance(client, tick - session->tick)))
         return;
     session->tick = tick;
+    bool reported = session->reports_read >= session->state.reports;
+    client->news.awaited_until = reported ? -1 : session->state_time;
     oh_client_report(client, replays);
-    if (replays)
+    if (reported)
         oh_newsroom_judge(&client->news, session->state_time, oh_world_now(client->world));
 }

@@ -45,22 +45,24 @@ oh_inputs_head oh_inputs_head_read(oh_reader *in)
 
 void oh_state_head_write(oh_text *out, const oh_state_head *head)
 {
-    const int64_t counts[] = {head->tick, head->baseline, head->edition, head->swap, head->received, head->applied};
+    const int64_t counts[] = {head->tick,     head->baseline, head->edition, head->swap,
+                              head->received, head->applied,  head->reports};
     for (size_t i = 0; i < OH_COUNT(counts); i++)
         oh_write_count(out, (uint64_t)counts[i]);
     oh_write_count(out, head->unit.id);
-    oh_write_count(out, head->offset < 0 ? (uint64_t)-head->offset * 2 + 1 : (uint64_t)head->offset * 2);
+    oh_write_signed(out, head->offset);
 }
 
 oh_state_head oh_state_head_read(oh_reader *in)
 {
     oh_state_head head;
-    int64_t *const counts[] = {&head.tick, &head.baseline, &head.edition, &head.swap, &head.received, &head.applied};
+    int64_t *const counts[] = {&head.tick,     &head.baseline, &head.edition, &head.swap,
+                               &head.received, &head.applied,  &head.reports};
     for (size_t i = 0; i < OH_COUNT(counts); i++)
         *counts[i] = read_ticks(in);
     head.unit.id = oh_read_count(in, UINT64_MAX);
-    int64_t folded = (int64_t)oh_read_count(in, 4 * OH_MOST_TICKS);
-    head.offset = folded % 2 ? -(folded / 2) : folded / 2;
+    head.offset = oh_read_signed(in);
+    oh_read_check(in, head.offset >= -2 * OH_MOST_TICKS && head.offset <= 2 * OH_MOST_TICKS);
     return head;
 }
 

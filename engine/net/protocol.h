@@ -7,7 +7,16 @@
 #include "onhit_net.h"
 
 /* A message's first byte. The first two keep their layout in every version, so that a refusal is always understood. */
-enum { OH_SAY_HELLO = 1, OH_SAY_GOODBYE, OH_SAY_WELCOME, OH_SAY_RULES, OH_SAY_INPUTS, OH_SAY_STATE, OH_SAY_DROPPED };
+enum {
+    OH_SAY_HELLO = 1,
+    OH_SAY_GOODBYE,
+    OH_SAY_WELCOME,
+    OH_SAY_RULES,
+    OH_SAY_INPUTS,
+    OH_SAY_STATE,
+    OH_SAY_DROPPED,
+    OH_SAY_EVENTS
+};
 
 #define OH_HELLO_WORD "onhit"
 #define OH_SHORTEST_TICK (OH_SECOND / 240)
@@ -51,6 +60,12 @@ enum {
                                ((array).count -= (shifted)) * sizeof *(array).items)                                   \
                : (void)0)
 
+/* The steps from one of a client's messages to the next. */
+OH_INLINE int64_t oh_steps_to_a_message(oh_time tick)
+{
+    return tick < OH_SECOND / 30 ? OH_SECOND / 30 / tick : 1;
+}
+
 /* protocol.c */
 typedef struct oh_inputs_head {
     int64_t number; /* Of the message, from 1. */
@@ -66,6 +81,7 @@ typedef struct oh_state_head {
     int64_t edition;
     int64_t swap;              /* Ticks until the latest rules that were sent take hold, or 0. */
     int64_t received, applied; /* Inputs. */
+    int64_t reports;           /* The messages of events that were sent before it. */
     oh_unit unit;
     int64_t offset; /* The least that the client's tick must exceed its step by, for its inputs to be on time. */
 } oh_state_head;
@@ -110,12 +126,21 @@ OH_INLINE bool oh_is_cue_with(const oh_event *event, uint32_t flag)
 /* The end of a lasting cue, made from its start. */
 oh_event oh_cue_end(oh_event start, oh_time time);
 
-/* deltas.c */
+/* packing.c */
+/* LZ4's tables, which are too large for a stack. NULL when memory ran out. */
+typedef union LZ4_streamHC_u oh_packer;
+oh_packer *oh_packer_create(const oh_allocator *allocator);
+void oh_packer_destroy(oh_packer *packer, const oh_allocator *allocator);
 /* Writes `size` bytes as LZ4. What they share with the dictionary costs next to nothing. */
-void oh_pack(oh_text *out, const void *bytes, size_t size, oh_view_part dictionary);
+void oh_pack(oh_packer *packer, oh_text *out, const void *bytes, size_t size, oh_view_part dictionary);
 /* Appends them to `out`, or fails `in`. */
 void oh_unpack(oh_reader *in, oh_text *out, oh_view_part dictionary);
 
+/* For a stream of reliable messages, each of which is packed against the end of those before it. */
+oh_view_part oh_text_as_dictionary(const oh_text *text);
+void oh_history_add(oh_text *history, const void *bytes, size_t size);
+
+/* deltas.c */
 /* A view that was sent or received. */
 typedef struct oh_kept_view {
     int64_t tick;
@@ -142,7 +167,8 @@ bool oh_kept_view_copy(oh_kept_view *kept, oh_view view);
 /* An empty part if there is no such view or key. */
 oh_view_part oh_kept_view_part(const oh_kept_view *view, uint64_t key);
 /* `baseline` may be NULL. */
-void oh_delta_write(oh_text *out, oh_kept_views *views, const oh_kept_view *view, const oh_kept_view *baseline);
+void oh_delta_write(oh_packer *packer, oh_text *out, oh_kept_views *views, const oh_kept_view *view,
+                    const oh_kept_view *baseline);
 /* Fills an empty view, or fails `in`. */
 void oh_delta_read(oh_reader *in, oh_kept_views *views, oh_kept_view *view, const oh_kept_view *baseline);
 

@@ -32,7 +32,7 @@ static oh_status announce(oh_server *server, oh_rules *rules)
         return status;
     oh_text message = {.allocator = server->def.allocator};
     oh_write_count(oh_message_begin(&message, OH_SAY_RULES), (uint64_t)server->announced + 1);
-    oh_pack(&message, packed->data, packed->size, (oh_view_part){0});
+    oh_pack(server->packer, &message, packed->data, packed->size, (oh_view_part){.data = ""});
     bool oversized = packed->size > OH_LARGEST_UNPACKED || message.size > OH_LARGEST_FROM_SERVER;
     oh_bytes_destroy(packed);
     if (oversized || message.failed) {
@@ -138,11 +138,13 @@ oh_status oh_server_create(oh_world *world, oh_transport transport, const oh_ser
                           .transport = transport,
                           .def = *def,
                           .players = players,
+                          .packer = oh_packer_create(&allocator),
                           .rules_message.allocator = allocator,
                           .message.allocator = allocator,
                           .block.allocator = allocator,
                           .scratch.allocator = allocator};
-    oh_status status = oh_world_subscribe(world, OH_OWNER_EVENTS | def->events, def->explain);
+    oh_status status =
+        server->packer ? oh_world_subscribe(world, OH_OWNER_EVENTS | def->events, def->explain) : OH_OUT_OF_MEMORY;
     status = status ? status : announce_rules_in_force(server);
     if (status)
         oh_server_destroy(server);
@@ -162,6 +164,7 @@ void oh_server_destroy(oh_server *server)
     oh_rules_release(server->rules);
     oh_rules_release(server->next_rules);
     oh_report_destroy(server->report);
+    oh_packer_destroy(server->packer, &allocator);
     oh_text_free(&server->rules_message);
     oh_text_free(&server->message);
     oh_text_free(&server->block);

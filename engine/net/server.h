@@ -27,9 +27,11 @@ typedef struct oh_connection {
     int64_t received, applied;
 
     oh_kept_views views;
-    int64_t acknowledged;     /* The tick of the baseline, or 0. */
-    int64_t awaited;          /* A state that went reliably. None follows until it is acknowledged. */
-    oh_text events;           /* For each tick since the baseline that had any: the tick, and a block of them. */
+    int64_t acknowledged; /* The tick of the baseline, or 0. */
+    int64_t awaited;      /* A state that went reliably. None follows until it is acknowledged. */
+    oh_text events;       /* A block for each tick since the last state that had any. */
+    oh_text history;      /* The last of those that were sent. */
+    int64_t reports;
     OH_ARRAY(oh_lit_cue) lit; /* By instance. */
 } oh_connection;
 
@@ -65,6 +67,7 @@ struct oh_server {
     oh_events events;
     OH_ARRAY(oh_notice) notices;
     OH_ARRAY(oh_unit) units, hidden;
+    oh_packer *packer;
     oh_text message, block;
     oh_arena scratch;
 };

@@ -1,4 +1,4 @@
-/* Sending a player the state: their view and the events, both since the last state that they acknowledged. */
+/* Sending a player the state: the events since the last, and their view against the one that they acknowledged. */
 #include "net/server.h"
 
 void oh_connection_acknowledge(oh_server *server, oh_connection *connection, int64_t tick)
@@ -8,15 +8,6 @@ void oh_connection_acknowledge(oh_server *server, oh_connection *connection, int
     connection->acknowledged = tick;
     connection->acknowledged_at = server->tick;
     oh_kept_views_forget_before(&connection->views, tick);
-    oh_reader in = oh_reader_over(connection->events.bytes, connection->events.size);
-    oh_reader rest = in;
-    while (in.next < in.end && (int64_t)oh_read_count(&in, OH_MOST_TICKS) <= tick) {
-        oh_read_block(&in);
-        rest = in;
-    }
-    connection->events.size = (uint32_t)(rest.end - rest.next);
-    if (connection->events.size)
-        memmove(connection->events.bytes, rest.next, connection->events.size);
 }
 
 /* Into those that the player sees, and those that they do not. */
@@ -40,6 +31,26 @@ static bool sort_units(oh_server *server, const oh_player *player)
     return true;
 }
 
+/* Reliably and once: repeating them in each state until it is acknowledged costs more than all the rest. */
+static oh_net_problem send_events(oh_server *server, oh_player *player)
+{
+    oh_connection *connection = player->connection;
+    oh_text *events = &connection->events;
+    if (!events->size)
+        return events->failed ? OH_NET_OUT_OF_MEMORY : OH_NET_NO_PROBLEM;
+    oh_text *out = oh_message_begin(&server->message, OH_SAY_EVENTS);
+    oh_pack(server->packer, out, events->bytes, events->size, oh_text_as_dictionary(&connection->history));
+    oh_history_add(&connection->history, events->bytes, events->size);
+    if (out->failed || events->failed || connection->history.failed)
+        return OH_NET_OUT_OF_MEMORY;
+    if (out->size > OH_LARGEST_FROM_SERVER)
+        return OH_NET_OVERSIZED;
+    oh_text_clear(events);
+    connection->reports++;
+    oh_player_send(server, player, out, OH_PACKET_RELIABLE);
+    return OH_NET_NO_PROBLEM;
+}
+
 static oh_net_problem send_state(oh_server *server, oh_player *player)
 {
     oh_connection *connection = player->connection;
@@ -48,7 +59,7 @@ static oh_net_problem send_state(oh_server *server, oh_player *player)
         return OH_NET_OUT_OF_MEMORY;
     oh_kept_view *kept = oh_kept_views_add(&connection->views, server->tick, OH_UNACKNOWLEDGED_STATES);
     const oh_kept_view *baseline = oh_kept_views_find(&connection->views, connection->acknowledged);
-    if (!oh_kept_view_copy(kept, view) || connection->events.failed)
+    if (!oh_kept_view_copy(kept, view))
         return OH_NET_OUT_OF_MEMORY;
     oh_text *out = oh_message_begin(&server->message, OH_SAY_STATE);
     bool swap_is_known = server->swap_at && connection->edition == server->announced;
@@ -58,12 +69,11 @@ static oh_net_problem send_state(oh_server *server, oh_player *player)
                           .swap = swap_is_known ? server->swap_at - server->tick : 0,
                           .received = connection->received,
                           .applied = connection->applied,
+                          .reports = connection->reports,
                           .unit = oh_kept_view_part(kept, player->info.unit.id).size ? player->info.unit : (oh_unit){0},
                           .offset = connection->offset};
     oh_state_head_write(out, &head);
-    oh_delta_write(out, &connection->views, kept, baseline);
-    /* The player's own unit holds most of the names in their events. */
-    oh_pack(out, connection->events.bytes, connection->events.size, oh_kept_view_part(kept, head.unit.id));
+    oh_delta_write(server->packer, out, &connection->views, kept, baseline);
     if (out->failed || out->size > OH_LARGEST_FROM_SERVER)
         return out->failed ? OH_NET_OUT_OF_MEMORY : OH_NET_OVERSIZED;
     /* A large one would seldom arrive whole. */
@@ -83,6 +93,8 @@ void oh_player_update(oh_server *server, oh_player *player)
     oh_net_problem problem = due && !sort_units(server, player) ? OH_NET_OUT_OF_MEMORY : OH_NET_NO_PROBLEM;
     if (!problem)
         oh_player_witness(server, player, due);
+    if (!problem && due)
+        problem = send_events(server, player);
     if (!problem && due)
         problem = send_state(server, player);
     if (!problem && connection->events.size > OH_LARGEST_FROM_SERVER)

@@ -178,8 +178,6 @@ void oh_player_witness(oh_server *server, oh_player *player, bool checks_cues)
         check_cues(server, connection);
     oh_arena_clear(&server->scratch);
     connection->events.failed |= server->block.failed;
-    if (server->block.size) {
-        oh_write_count(&connection->events, (uint64_t)server->tick);
+    if (server->block.size)
         oh_write_block(&connection->events, server->block.bytes, server->block.size);
-    }
 }

@@ -45,7 +45,7 @@ static message activation(uint64_t number, uint64_t tick, oh_unit unit, const ch
 {
     message out = inputs(number, number - 1, 1);
     uint64_t id = skill_named(skill).id;
-    put_count(&out, OH_NET_ACTIVATE | 16);
+    put_count(&out, OH_NET_ACTIVATE | 16 | 96);
     put_count(&out, tick);
     put_count(&out, unit.id);
     put_bytes(&out, &id, sizeof id);
@@ -147,7 +147,7 @@ TEST(a_point_that_is_not_a_number_is_malformed)
 {
     set_the_scene(true);
     message out = inputs(1, 0, 1);
-    const uint64_t counts[] = {OH_NET_WALK | 16, 0, m.units[1].id, 0xc07f, 0, 0};
+    const uint64_t counts[] = {OH_NET_ACTIVATE | 8 | 16, m.units[1].id, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0xc07f, 0, 0};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         put_count(&out, counts[i]);
     say(out);
@@ -218,7 +218,7 @@ TEST(inputs_past_the_limit_for_a_tick_wait_and_then_end_the_connection)
     for (uint64_t i = 0; i < 200; i++) {
         message out = inputs(i + 1, 40 * i, 40);
         for (int j = 0; j < 40; j++) {
-            const uint64_t counts[] = {OH_NET_WALK | 16, 0, m.units[1].id, 0, 0, 0};
+            const uint64_t counts[] = {OH_NET_WALK | 16, m.units[1].id, 0, 0, 0};
             for (size_t k = 0; k < sizeof counts / sizeof *counts; k++)
                 put_count(&out, counts[k]);
         }
@@ -309,7 +309,7 @@ TEST(a_client_survives_a_server_that_talks_nonsense)
     for (uint32_t round = 0; round < 300; round++) {
         tap t = {.on_received = spoil};
         oh_client *client;
-        spoilt_type = round % 10 == 0 ? 3 : round % 10 < 3 ? 4 : 6;
+        spoilt_type = round % 10 == 0 ? 3 : round % 10 < 3 ? 4 : round % 10 < 5 ? 8 : 6;
         OK(oh_client_create(line_to_server(perfect, &t), &m.client_def, &client));
         for (int i = 0; i < 30 && oh_client_step(client) == OH_OK; i++) {
             oh_client_input(client, &(oh_net_input){.action = OH_NET_ACTIVATE, .skill = skill_named("Primary")});

@@ -10,17 +10,6 @@ static void write_bits(oh_text *out, const void *number)
     oh_write_word(out, word);
 }
 
-static void write_signed(oh_text *out, int64_t number)
-{
-    oh_write_count(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
-}
-
-static int64_t read_signed(oh_reader *in)
-{
-    uint64_t folded = oh_read_count(in, UINT64_MAX);
-    return folded & 1 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
-}
-
 /* A replay goes by the serial, so a void handle that shares one with a unit is marked by having no slot. */
 static void write_unit(const oh_world *world, oh_text *out, uint64_t id)
 {
@@ -94,7 +83,7 @@ bool oh_datum_write(oh_world *world, oh_text *out, const oh_datum *datum, const 
         write_bits(out, value);
         return true;
     case OH_DATUM_TIME:
-        write_signed(out, *(const oh_time *)value);
+        oh_write_signed(out, *(const oh_time *)value);
         return true;
     case OH_DATUM_TEXT:
         oh_write_count(out, oh_pointer_at(value) != NULL);
@@ -226,7 +215,7 @@ void oh_datum_read(oh_input_reader *reader, oh_reader *in, const oh_datum *datum
         memcpy(value, &(uint64_t){oh_read_word(in)}, sizeof(double));
         break;
     case OH_DATUM_TIME:
-        *(oh_time *)value = read_signed(in);
+        *(oh_time *)value = oh_read_signed(in);
         break;
     case OH_DATUM_TEXT:
         *(const char **)value = oh_read_count(in, 1) ? oh_read_string(in) : NULL;
