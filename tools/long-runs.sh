@@ -67,3 +67,9 @@ coverage() {
         --fail-under-line 90 build-coverage/engine
     say "each line's count is in build-coverage/report/index.html"
 }
+
+# runaways [PART_OF_NAME]
+runaways() {
+    build onhit
+    python3 -B tests/runaways/play.py build/onhit --measure "$@"
+}

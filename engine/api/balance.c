@@ -12,7 +12,7 @@ oh_status oh_rules_tweak(const oh_rules *base, const oh_tweak *tweak, oh_rules *
     if (rules)
         *rules = NULL;
     if (!base || !rules || !tweak || !tweak->name || !tweak->keys || !tweak->key_count ||
-        tweak->key_count > OH_DEEPEST_SYNTAX || !isfinite(tweak->value))
+        tweak->key_count > OH_DEEPEST_TWEAK || !isfinite(tweak->value))
         return OH_BAD_ARGUMENT;
     for (uint32_t i = 0; i < tweak->key_count; i++)
         if (!tweak->keys[i])

@@ -71,7 +71,8 @@ oh_status oh_rules_unpack(const void *packed, size_t size, const oh_world_def *d
     const oh_program *sources = oh_sources_read(&arena, &in, NULL);
     oh_status status = OH_OUT_OF_MEMORY;
     if (sources && oh_read_check(&in, in.next == in.end)) {
-        status = oh_script_load_program(sources, &def->allocator, rules, destination);
+        oh_limits ceiling = def->ceiling ? *def->ceiling : oh_untrusted_limits();
+        status = oh_script_load_program(sources, &ceiling, &def->allocator, rules, destination);
     } else if (sources) {
         oh_report *report = oh_report_create(&def->allocator);
         if (report)

@@ -31,6 +31,8 @@ const char *oh_world_last_error(const oh_world *world)
 {
     if (!world)
         return "the world is NULL";
+    if (world->status == OH_STOPPED)
+        return world->why_stopped;
     return world->status ? oh_status_name(world->status) : oh_text_string(&world->fault.text);
 }
 
@@ -50,7 +52,7 @@ oh_status oh_world_advance(oh_world *world, oh_time step)
     OH_TRY(oh_api_world(world));
     if (step < 0 || step > OH_CENTURY - oh_now(world))
         return oh_api_reject(world, OH_BAD_ARGUMENT, "a step is 0 or more, and a world lasts up to a century");
-    oh_world_run_until(world, oh_now(world) + step);
+    oh_world_run_until(world, oh_now(world) + step, INFINITY);
     return world->status;
 }
 

@@ -144,6 +144,14 @@ char *oh_arena_string(oh_arena *arena, const char *text)
     return oh_arena_copy(arena, text, strlen(text) + 1);
 }
 
+size_t oh_arena_size(const oh_arena *arena)
+{
+    size_t size = 0;
+    for (const struct oh_arena_chunk *chunk = arena->start.chunk; chunk; chunk = chunk->next)
+        size += chunk->size;
+    return size;
+}
+
 void oh_arena_free(oh_arena *arena)
 {
     while (arena->start.chunk) {

@@ -119,6 +119,8 @@ OH_INLINE void oh_arena_clear(oh_arena *arena)
     oh_arena_rewind(arena, arena->start);
 }
 
+/* The bytes that it holds, used or not. */
+size_t oh_arena_size(const oh_arena *arena);
 void oh_arena_free(oh_arena *arena);
 
 #endif

@@ -21,7 +21,7 @@ double oh_time_to_seconds(oh_time time)
 const char *oh_status_name(oh_status status)
 {
     static const char *const names[] = {"ok",     "refused",       "bad argument", "stale handle",
-                                        "failed", "out of memory", "busy"};
+                                        "failed", "out of memory", "busy",         "stopped"};
     return NAME_IN(names, status);
 }
 

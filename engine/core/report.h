@@ -51,6 +51,7 @@ struct oh_report {
     oh_arena arena;
     OH_ARRAY(oh_diagnostic) entries;
     uint32_t error_count; /* Counts every call, also those whose entry was a repeat or did not fit. */
+    double work;          /* Of the load that it tells of, in Lua instructions. */
     bool out_of_memory;
 };
 

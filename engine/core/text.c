@@ -1,7 +1,9 @@
 #include "core/text.h"
 
+#include <iconv.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { LONGEST_COMPARED = 96, EDIT_COST = 4, CASE_COST = 1 };
 
@@ -84,6 +86,24 @@ oh_digits oh_number_digits(double number, int precision)
     return digits;
 }
 
+bool oh_is_utf8(const char *text, size_t size)
+{
+    unsigned char all = 0;
+    for (size_t i = 0; i < size; i++)
+        all |= (unsigned char)text[i];
+    iconv_t checker = all < 0x80 ? (iconv_t)-1 : iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)checker == -1)
+        return true;
+    char *in = (char *)text;
+    for (size_t before = 0; size && size != before;) {
+        char block[1024];
+        before = size;
+        (void)iconv(checker, &in, &size, &(char *){block}, &(size_t){sizeof block});
+    }
+    iconv_close(checker);
+    return !size;
+}
+
 static int lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -133,6 +153,16 @@ static bool is_last_part(const char *name, size_t name_size, const char *part, s
            strcmp(name + name_size - part_size, part) == 0;
 }
 
+/* Accents that are characters of their own, as in text from macOS: U+0300 to U+036F, and the two marks of kana. */
+static uint32_t count_loose_accents(const char *text)
+{
+    uint32_t count = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        count += *at == 0xcc || (*at == 0xcd && at[1] < 0xb0) ||
+                 (*at == 0xe3 && at[1] == 0x82 && (at[2] == 0x99 || at[2] == 0x9a));
+    return count;
+}
+
 oh_suggestion oh_suggestion_for(const char *typed)
 {
     return (oh_suggestion){.typed = typed, .distance = (uint32_t)((strlen(typed) + 4) / 4) * EDIT_COST};
@@ -145,11 +175,17 @@ void oh_suggestion_offer(oh_suggestion *suggestion, const char *name)
     if (typed_size > LONGEST_COMPARED || name_size > LONGEST_COMPARED)
         return;
     size_t gap = typed_size > name_size ? typed_size - name_size : name_size - typed_size;
+    /* Joining one to its letter changes up to four bytes. */
+    uint32_t of_accents =
+        gap ? 4 * EDIT_COST *
+                  (uint32_t)abs((int)count_loose_accents(name) - (int)count_loose_accents(suggestion->typed))
+            : 0;
     uint32_t found = EDIT_COST;
     if (!is_last_part(name, name_size, suggestion->typed, typed_size)) {
-        if (gap * EDIT_COST > suggestion->distance)
+        if (gap * EDIT_COST > suggestion->distance + of_accents)
             return;
         found = distance(suggestion->typed, typed_size, name, name_size);
+        found -= least(found, of_accents);
     }
     if (found < suggestion->distance ||
         (found == suggestion->distance && (!suggestion->best || strcmp(name, suggestion->best) < 0))) {
@@ -162,6 +198,9 @@ const char *oh_suggestion_phrase(oh_suggestion *suggestion)
 {
     if (!suggestion->best)
         return "";
-    (void)snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?", suggestion->best);
+    (void)snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?%s", suggestion->best,
+                   count_loose_accents(suggestion->best) != count_loose_accents(suggestion->typed)
+                       ? " One has an accent as a separate character, so copy the name"
+                       : "");
     return suggestion->phrase;
 }

@@ -32,6 +32,7 @@ typedef struct oh_digits {
 oh_digits oh_number_digits(double number, int precision);
 #define OH_NUMBER(number) (oh_number_digits(number, 10).text)
 
+bool oh_is_utf8(const char *text, size_t size);
 /* Only A to Z have a case here, whatever the locale says. */
 bool oh_begins_caseless(const char *text, const char *word);
 bool oh_equals_caseless(const char *text, const char *word);
@@ -40,7 +41,7 @@ bool oh_equals_caseless(const char *text, const char *word);
 typedef struct oh_suggestion {
     const char *typed, *best;
     uint32_t distance;
-    char phrase[160];
+    char phrase[192];
 } oh_suggestion;
 
 oh_suggestion oh_suggestion_for(const char *typed);

@@ -232,8 +232,10 @@ static void write_functions(oh_text *out)
 static void write_limits_and_codes(oh_text *out)
 {
     SAY("\n## Limits\n\nSet these under `limits` in onhit.lua.\n");
-    begin_table(out, "Limit | Default | Meaning");
-#define X(key, standard, meaning) SAY("| `%s` | %s | %s |\n", #key, OH_NUMBER(standard), meaning);
+    begin_table(out, "Limit | Default | At most | Meaning");
+#define X(key, standard, greatest, meaning)                                                                            \
+    SAY("| `%s` | %s | %s | %s |\n", #key, isinf((double)(standard)) ? "none" : OH_NUMBER(standard),                   \
+        isinf((double)(greatest)) ? "" : OH_NUMBER(greatest), meaning);
     OH_LIMITS(X)
 #undef X
     SAY("\n## Codes\n\nEach error, warning and note ends with one of these, in brackets.\n");

@@ -4,6 +4,10 @@
 const char *oh_lua_advice(const char *message)
 {
     static const char *const advice[][2] = {
+        {"near <eof>", "; the file ends too soon, so finish it, or save it again if it was cut short"},
+        {"near '<<'", "; if a merge left its marks here, resolve the conflict"},
+        {"C stack overflow", "; brackets, blocks and calls through the library nest past Lua's limit of 200"},
+        {"stack overflow", "; calls hold more than Lua's limit of 1000000 values, so look for endless recursion"},
         {"'}' expected", "; is a comma missing at the end of the line before?"},
         {"near '!'", "; Lua writes 'not equal' as ~= and 'not' as not"},
         {"near '//'", "; a comment starts with --"},

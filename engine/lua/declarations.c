@@ -47,7 +47,10 @@ static void take_body(lua_State *lua, int index, uint32_t number, uint32_t file)
         return;
     }
     oh_compile_project(load->first, &declaration, load->report);
-    oh_vm_budget_load(vm);
+    /* A second one is a mistake, and must not start the budget afresh. */
+    if (!load->has_project)
+        oh_vm_budget_load(vm);
+    load->has_project = true;
 }
 
 static int complete(lua_State *lua)

@@ -8,7 +8,7 @@ static void free_program(oh_program *program)
     OH_ARRAY_FREE(&program->allocator, program->files);
 }
 
-static oh_rules *create(const oh_allocator *allocator, oh_report *report)
+static oh_rules *create(const oh_allocator *allocator, oh_limits ceiling, oh_report *report)
 {
     oh_rules *rules = report ? oh_rules_create(allocator) : NULL;
     oh_program *program = rules ? OH_ARENA_NEW(&rules->arena, oh_program, 1) : NULL;
@@ -18,6 +18,8 @@ static oh_rules *create(const oh_allocator *allocator, oh_report *report)
             report->out_of_memory = true;
         return NULL;
     }
+    rules->ceiling = ceiling;
+    oh_limits_fit(&rules->limits, &ceiling, (oh_place){0}, report);
     program->allocator = *allocator;
     atomic_init(&program->spare, NULL);
     rules->program = program;
@@ -96,7 +98,8 @@ static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, o
     if (vm) {
         oh_load load = {.first = rules, .report = report};
         oh_vm_run_files(vm, &load, OH_NONE);
-        if (!report->out_of_memory)
+        /* What an endless loop has declared would take longer to compile than the loop took. */
+        if (!report->out_of_memory && !load.spent)
             compile(rules, vm, &load);
         keep_scenarios(rules, &load);
         oh_load_free(&load);
@@ -123,7 +126,7 @@ static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, o
 oh_status oh_script_load(const oh_rules_def *def, oh_rules **result, oh_report **destination)
 {
     oh_report *report = oh_report_create(&def->allocator);
-    oh_rules *rules = create(&def->allocator, report);
+    oh_rules *rules = create(&def->allocator, def->ceiling ? *def->ceiling : oh_no_limits(), report);
     if (rules) {
         rules->program->log = def->log;
         oh_program_gather(rules->program, def, &rules->arena, report);
@@ -155,7 +158,7 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
 oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
 {
     oh_report *report = oh_report_create(&base->arena.allocator);
-    oh_rules *rules = create(&base->arena.allocator, report);
+    oh_rules *rules = create(&base->arena.allocator, base->ceiling, report);
     if (rules) {
         rules->program->storage = base->program->storage;
         rules->program->log = base->program->log;
@@ -164,11 +167,11 @@ oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules
     return finish(rules, report, result, destination);
 }
 
-oh_status oh_script_load_program(const oh_program *files, const oh_allocator *allocator, oh_rules **result,
-                                 oh_report **destination)
+oh_status oh_script_load_program(const oh_program *files, const oh_limits *ceiling, const oh_allocator *allocator,
+                                 oh_rules **result, oh_report **destination)
 {
     oh_report *report = oh_report_create(allocator);
-    oh_rules *rules = create(allocator, report);
+    oh_rules *rules = create(allocator, *ceiling, report);
     if (rules) {
         copy_program(rules, files, NULL, report);
         rules->program->root = NULL;

@@ -4,7 +4,7 @@
 #include <lualib.h>
 
 /* In instructions. */
-enum { COST = 30 };
+enum { COST = 40 };
 
 const oh_maths_function oh_maths_functions[] = {{"exp", oh_exp},   {"sin", oh_sin},   {"cos", oh_cos}, {"tan", oh_tan},
                                                 {"asin", oh_asin}, {"acos", oh_acos}, {NULL, NULL}};

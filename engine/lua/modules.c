@@ -2,6 +2,8 @@
 #include "lua/storage.h"
 #include "lua/vm.h"
 
+#include "core/clock.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,8 +42,16 @@ static void push_chunk(lua_State *lua, uint32_t index)
     (void)snprintf(name, sizeof name, "=#%u#", index);
     /* A first line that starts with # is for the shell, as in Lua itself. */
     size_t skipped = file.text[0] == '#' ? strcspn(file.text, "\r\n") : 0;
+    if (!file.code)
+        oh_lua_check_source(lua, &file);
     int status = file.code ? luaL_loadbufferx(lua, file.code, file.code_size, name, "b")
                            : oh_lua_load_text(lua, file.text + skipped, file.size - skipped, name);
+    /* Lua takes its own message for a memory error again. */
+    if (status == LUA_ERRMEM)
+        lua_error(lua);
+    /* The parser raises only this, and the handler of errors has taken its message. */
+    if (status == LUA_ERRRUN || status == LUA_ERRERR)
+        lua_pushliteral(lua, "C stack overflow");
     if (status != LUA_OK) {
         explain_stray_byte(lua);
         vm->error.coded = true;
@@ -68,6 +78,7 @@ static void run_file(lua_State *lua, uint32_t index)
         if (vm->load)
             vm->load->file = index;
         push_chunk(lua, index);
+        oh_lua_charge(lua, (double)vm->files.items[index].file.size / 16);
         lua_call(lua, 0, 1);
         lua_rawseti(lua, -2, index + 1);
         vm->files.items[index].progress = OH_FILE_DONE;
@@ -204,6 +215,15 @@ void oh_vm_budget_load(oh_vm *vm)
     bool first = vm->load->first != NULL;
     oh_vm_budget(vm, first ? limits->load_instructions : INFINITY, "load_instructions",
                  first ? limits->load_bytes : INFINITY, "load_bytes");
+    vm->deadline = oh_min(vm->deadline, oh_deadline_in(first ? limits->call_seconds : INFINITY));
+}
+
+/* In instructions. Of a budget without end, the use is not known. */
+static double work_of_load(const oh_vm *vm)
+{
+    const oh_limits *limits = &vm->rules->limits;
+    return oh_max(0, limits->load_instructions - vm->instructions_left) +
+           oh_max(0, limits->load_bytes - vm->bytes_left) / 2;
 }
 
 void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
@@ -219,21 +239,22 @@ void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
         vm->files.items[vm->files.count] = (oh_file_run){.file = program->files.items[vm->files.count]};
     vm->load = load;
     oh_vm_budget_load(vm);
-    bool spent = false;
     for (uint32_t i = 0; i < count && !load->report->out_of_memory; i++) {
         oh_file_run *run = &vm->files.items[i];
         const char *path = run->file.path;
         if (run->progress != OH_FILE_WAITING || (only == OH_NONE ? run->file.is_module : i != only))
             continue;
-        if (spent) {
+        if (load->spent) {
             run->progress = OH_FILE_FAILED;
         } else if (!oh_vm_protect(vm, run_protected, &i)) {
             report_failure(vm, path);
-            spent = vm->instructions_left < 0 || vm->memory == OH_MEMORY_SPENT || vm->bytes_left < 0;
+            load->spent = vm->instructions_left < 0 || vm->memory == OH_MEMORY_SPENT || vm->bytes_left < 0;
         }
     }
+    if (load->first)
+        load->report->work = work_of_load(vm);
     oh_vm_budget(vm, INFINITY, "", INFINITY, "");
-    if (!vm->scenario && !spent && !load->report->out_of_memory && !oh_vm_protect(vm, seal, NULL))
+    if (!vm->scenario && !load->spent && !load->report->out_of_memory && !oh_vm_protect(vm, seal, NULL))
         report_failure(vm, NULL);
     vm->load = NULL;
 }

@@ -90,12 +90,14 @@ int oh_lua_load_text(lua_State *lua, const char *text, size_t size, const char *
 
 static int power(lua_State *lua)
 {
+    enum { COST = 20 }; /* In instructions. The hook will see if it was too much. */
     int has_base;
     int has_exponent;
     double base = lua_tonumberx(lua, 1, &has_base);
     double exponent = lua_tonumberx(lua, 2, &has_exponent);
     if (OH_LIKELY(has_base && has_exponent)) {
         lua_pushnumber(lua, oh_pow(base, exponent));
+        oh_vm_of(lua)->instructions_left -= COST;
         return 1;
     }
     if (lua_isstring(lua, 2) || luaL_getmetafield(lua, 2, "__pow") == LUA_TNIL)

@@ -26,8 +26,10 @@ const char *oh_lua_load_string(lua_State *lua, int index)
 void oh_lua_seal(lua_State *lua, oh_syntax *syntax)
 {
     oh_syntax_seal(syntax);
-    if (syntax->depth > OH_DEEPEST_SYNTAX)
-        oh_lua_fail(lua, OH_CODE_LIMIT, "this formula or table is nested past the limit of %d deep", OH_DEEPEST_SYNTAX);
+    double deepest = oh_vm_of(lua)->rules->limits.nesting;
+    if (syntax->depth > deepest)
+        oh_lua_fail(lua, OH_CODE_LIMIT, "this formula or table is nested past the limit of %s deep (nesting)",
+                    OH_NUMBER(deepest));
 }
 
 oh_value oh_lua_quote_curve(lua_State *lua, const oh_curve *curve)
@@ -183,9 +185,10 @@ const oh_syntax *oh_lua_quote(lua_State *lua, int index, oh_place place, const o
     }
     if (lua_isfunction(lua, index))
         return quote_function(lua, index, place);
-    if (depth > OH_DEEPEST_SYNTAX)
-        oh_lua_fail(lua, OH_CODE_LIMIT, "a table holds itself, or is nested past the limit of %d deep",
-                    OH_DEEPEST_SYNTAX);
+    double deepest = oh_vm_of(lua)->rules->limits.nesting;
+    if (depth > deepest)
+        oh_lua_fail(lua, OH_CODE_LIMIT, "a table holds itself, or is nested past the limit of %s deep (nesting)",
+                    OH_NUMBER(deepest));
     oh_syntax *syntax = oh_lua_load_memory(lua, sizeof *syntax);
     syntax->place = place;
     if (lua_istable(lua, index)) {

@@ -3,13 +3,10 @@
 
 #include <lualib.h>
 
-/* Steps of a C loop that cost about one instruction. */
-#define STEPS_PER_INSTRUCTION 32.0
-
 static const char *const withheld[] = {"io",    "os",     "debug",  "load",   "loadfile",  "loadstring",     "dofile",
                                        "pcall", "xpcall", "rawset", "rawget", "coroutine", "collectgarbage", "package"};
 
-static int call_original(lua_State *lua)
+int oh_lua_call_wrapped(lua_State *lua)
 {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
@@ -18,12 +15,6 @@ void oh_lua_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
 {
     lua_getfield(lua, -1, name);
     lua_pushcclosure(lua, wrapper, 1);
-    lua_setfield(lua, -2, name);
-}
-
-static void withhold(lua_State *lua, const char *name)
-{
-    lua_pushnil(lua);
     lua_setfield(lua, -2, name);
 }
 
@@ -95,7 +86,7 @@ static int set_metatable(lua_State *lua)
     /* Lua looks up metamethods raw, and a copy cannot gain one of those later. */
     if (lua_istable(lua, 2))
         oh_lua_copy_metatable(lua, 2);
-    return call_original(lua);
+    return oh_lua_call_wrapped(lua);
 }
 
 static int get_metatable(lua_State *lua)
@@ -104,96 +95,6 @@ static int get_metatable(lua_State *lua)
     if (luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL)
         lua_pushnil(lua);
     return 1;
-}
-
-static int format(lua_State *lua)
-{
-    for (const char *next = luaL_checkstring(lua, 1); (next = strchr(next, '%')); next += *next != '\0') {
-        next += 1 + strspn(next + 1, "-+ #0123456789.");
-        if (*next == 'p')
-            oh_lua_fail(lua, OH_CODE_MISPLACED, "string.format has no %%p, since addresses differ from run to run");
-    }
-    for (int i = 2; i <= lua_gettop(lua); i++) {
-        if (lua_type(lua, i) > LUA_TSTRING || lua_islightuserdata(lua, i)) {
-            oh_lua_text(lua, i);
-            lua_replace(lua, i);
-        } else if (lua_type(lua, i) == LUA_TNUMBER && isnan(lua_tonumber(lua, i))) {
-            /* Its sign differs between processors. */
-            lua_pushnumber(lua, fabs(lua_tonumber(lua, i)));
-            lua_replace(lua, i);
-        }
-    }
-    return call_original(lua);
-}
-
-static int repeat(lua_State *lua)
-{
-    oh_lua_charge(lua, oh_max(0, (double)luaL_checkinteger(lua, 2)) / STEPS_PER_INSTRUCTION);
-    return call_original(lua);
-}
-
-static int scan_text(lua_State *lua)
-{
-    oh_lua_charge(lua, (double)(lua_type(lua, 1) == LUA_TSTRING ? lua_rawlen(lua, 1) : 0) / STEPS_PER_INSTRUCTION);
-    return call_original(lua);
-}
-
-/* The most steps that backtracking could take: the ways to share the subject among the pattern's repetitions. */
-static double pattern_steps(const char *pattern, size_t pattern_size, double subject_size)
-{
-    double steps = pattern[0] == '^' ? 1 : subject_size + 1;
-    double repetitions = pattern[0] == '^' ? 0 : 1;
-    for (size_t i = 0; i < pattern_size; i++) {
-        bool scans = pattern[i] == '%' && (pattern[i + 1] == 'b' || (pattern[i + 1] >= '1' && pattern[i + 1] <= '9'));
-        if (scans || pattern[i] == '*' || pattern[i] == '+' || pattern[i] == '-') {
-            repetitions++;
-            steps *= (subject_size + repetitions) / repetitions;
-        }
-        steps *= pattern[i] == '?' ? 2 : 1;
-        i += pattern[i] == '%';
-    }
-    return steps;
-}
-
-static int match_pattern(lua_State *lua)
-{
-    enum { MOST_STEPS = 1000000000 };
-    size_t subject_size;
-    size_t pattern_size;
-    luaL_checklstring(lua, 1, &subject_size);
-    const char *pattern = luaL_checklstring(lua, 2, &pattern_size);
-    bool plain = lua_toboolean(lua, lua_upvalueindex(2)) && lua_toboolean(lua, 4);
-    double steps = plain ? (double)subject_size + 1 : pattern_steps(pattern, pattern_size, (double)subject_size);
-    steps *= 1 + (double)pattern_size / 16;
-    if (steps > MOST_STEPS)
-        oh_lua_fail(lua, OH_CODE_BUDGET,
-                    "this pattern could backtrack past the budget of instructions; use fewer "
-                    "repetitions, or a shorter subject");
-    oh_lua_charge(lua, steps / STEPS_PER_INSTRUCTION);
-    return call_original(lua);
-}
-
-static void open_strings(lua_State *lua)
-{
-    static const char *const with_patterns[] = {"find", "match", "gmatch", "gsub"};
-    static const char *const binary[] = {"dump", "pack", "packsize", "unpack"};
-    luaopen_string(lua);
-    for (size_t i = 0; i < OH_COUNT(with_patterns); i++) {
-        lua_getfield(lua, -1, with_patterns[i]);
-        lua_pushboolean(lua, i == 0);
-        lua_pushcclosure(lua, match_pattern, 2);
-        lua_setfield(lua, -2, with_patterns[i]);
-        withhold(lua, binary[i]);
-    }
-    oh_lua_wrap(lua, "format", format);
-    oh_lua_wrap(lua, "rep", repeat);
-    oh_lua_wrap(lua, "byte", scan_text);
-    lua_setfield(lua, -2, "string");
-    luaopen_utf8(lua);
-    oh_lua_wrap(lua, "len", scan_text);
-    oh_lua_wrap(lua, "offset", scan_text);
-    oh_lua_wrap(lua, "codepoint", scan_text);
-    lua_setfield(lua, -2, "utf8");
 }
 
 static int read_unknown_global(lua_State *lua)
@@ -238,11 +139,10 @@ void oh_open_standard_library(lua_State *lua)
     }
     lua_pop(lua, 1);
     oh_lua_wrap(lua, "setmetatable", set_metatable);
-    oh_lua_wrap(lua, "tonumber", scan_text);
+    oh_lua_wrap(lua, "tonumber", oh_lua_scan_text);
     luaL_setfuncs(lua, own, 0);
-    open_strings(lua);
+    oh_open_strings(lua);
     oh_open_maths(lua);
-    oh_open_powers(lua);
 
     /* Each file has globals of its own, which fall back on these. */
     oh_lua_metatable(lua, "globals", (const luaL_Reg[]){{"__index", read_unknown_global}, {NULL, NULL}});

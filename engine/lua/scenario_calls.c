@@ -18,17 +18,10 @@ static int advance(lua_State *lua)
     if (!(seconds >= 0) || until > OH_CENTURY)
         oh_lua_fail(lua, OH_CODE_BAD_VALUE, "advance takes 0 or more seconds, up to a century in all, but got %s",
                     OH_NUMBER(seconds));
-    /* In slices, so that a world that is busy for ever runs into the scenario's budget. */
-    for (oh_time slice = OH_SECOND / 4;; slice = slice < OH_CENTURY ? slice * 2 : slice) {
-        uint64_t before = world->timers_fired;
-        oh_world_run_until(world, until - oh_now(world) > slice ? oh_now(world) + slice : until);
-        oh_scenario_sync(lua);
-        oh_lua_charge(lua, 10 + 20.0 * (double)(world->timers_fired - before));
-        if (oh_now(world) == until)
-            return 0;
-        if (world->timers_fired - before > 100000 && slice > OH_MILLISECOND)
-            slice /= 4;
-    }
+    uint64_t work = oh_world_run_until(world, until, oh_vm_of(lua)->instructions_left);
+    oh_scenario_sync(lua);
+    oh_lua_charge(lua, 20 + (double)work);
+    return 0;
 }
 
 static bool is_close(double a, double b)
@@ -176,6 +169,7 @@ static int reload(lua_State *lua)
     oh_rules *rules;
     oh_report *report;
     oh_status status = oh_script_patch(vm->world->rules, &patch, &rules, &report);
+    double work = report ? report->work : 0;
     oh_text_clear(&run->text);
     if (status == OH_OK) {
         oh_script_world_reload(vm->world, rules, report);
@@ -187,6 +181,7 @@ static int reload(lua_State *lua)
     oh_rules_release(rules);
     if (status == OH_OUT_OF_MEMORY)
         oh_lua_out_of_memory(lua);
+    oh_lua_charge(lua, work);
     const char *outcome = run->text.size ? luaL_gsub(lua, oh_text_string(&run->text), "\n", "; ") : "nothing changed";
     oh_scenario_print(lua, status == OH_OK ? lua_pushfstring(lua, "reloaded: %s", outcome)
                                            : "a reload failed, so the rules stay as they were");

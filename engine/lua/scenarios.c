@@ -1,6 +1,7 @@
 /* Playing one scenario in a fresh world. */
 #include "lua/scenarios.h"
 
+#include "core/clock.h"
 #include "core/hash.h"
 #include "lua/script.h"
 
@@ -78,6 +79,8 @@ void oh_scenario_sync(lua_State *lua)
     oh_play *run = oh_vm_of(lua)->scenario;
     if (run->world->log.events.count && !run->world->log.taken)
         oh_scenario_flush(run);
+    if (run->world->status == OH_STOPPED)
+        oh_lua_fail(lua, OH_CODE_LIMIT, "%s", run->world->why_stopped);
     if (run->world->status)
         oh_lua_out_of_memory(lua);
     if (run->errors.count > OH_MOST_DIAGNOSTICS)
@@ -109,10 +112,10 @@ int oh_scenario_finish_call(lua_State *lua, const oh_call *call)
         if (on_group)
             lua_rawseti(lua, -2, i + 1);
     }
-    uint32_t work = world->message_count + world->hit_count;
+    double work = (double)world->work + 100.0 * (world->message_count + world->hit_count);
     oh_world_tidy(world);
     oh_scenario_sync(lua);
-    oh_lua_charge(lua, 20.0 + 50.0 * work);
+    oh_lua_charge(lua, 40 + work);
     return call->hits != NULL;
 }
 
@@ -153,6 +156,7 @@ static void run_in(oh_vm *vm, uint32_t index, oh_report *report)
     vm->world = run->world;
     oh_vm_budget(vm, rules->limits.scenario_instructions, "scenario_instructions", rules->limits.scenario_bytes,
                  "scenario_bytes");
+    vm->deadline = oh_deadline_in(rules->limits.call_seconds);
     bool sound = oh_vm_protect(vm, play, &place);
     oh_scenario_flush(run);
     for (uint32_t i = 0; i < run->errors.count; i++)

@@ -101,6 +101,7 @@ static bool call(oh_world *world, uint32_t function, oh_value first, oh_value se
     } else if (result.type == OH_TYPE_NUMBER) {
         sound = allows_returned_number(world);
     }
+    oh_work_admits(world, run.steps);
     oh_arena_rewind(&world->scratch, mark);
     return sound;
 }

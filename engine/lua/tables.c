@@ -11,7 +11,7 @@ static void sort_array(lua_State *lua, lua_Integer count, less_function less)
     int from = lua_gettop(lua);
     lua_createtable(lua, (int)count, 0);
     for (lua_Integer width = 1; width < count; width *= 2, lua_insert(lua, from)) {
-        oh_lua_charge(lua, 2 * (double)count);
+        oh_lua_charge(lua, 6 * (double)count);
         for (lua_Integer out = 1; out <= count;) {
             lua_Integer left = out;
             lua_Integer middle = out + width <= count ? out + width : count + 1;
@@ -162,8 +162,8 @@ static int sort(lua_State *lua)
 
 static int charge_and_call(lua_State *lua, double steps)
 {
-    oh_lua_charge(lua, oh_max(0, steps) / 2);
-    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+    oh_lua_charge(lua, 2 * oh_max(0, steps));
+    return oh_lua_call_wrapped(lua);
 }
 
 static double length_of(lua_State *lua)

@@ -33,7 +33,7 @@ static bool read_tweak(const oh_file *file, oh_arena *arena, oh_report *report, 
     tweak->relative = oh_read_count(&in, 1) != 0;
     tweak->value = oh_read_number(&in);
     tweak->name = oh_read_string(&in);
-    tweak->key_count = (uint32_t)oh_read_count(&in, OH_DEEPEST_SYNTAX);
+    tweak->key_count = (uint32_t)oh_read_count(&in, OH_DEEPEST_TWEAK);
     const char **keys = OH_ARENA_NEW(arena, const char *, tweak->key_count);
     for (uint32_t i = 0; keys && i < tweak->key_count; i++)
         keys[i] = oh_read_string(&in);

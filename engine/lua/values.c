@@ -238,7 +238,7 @@ static bool test_function(oh_world *world, const oh_predicate *predicate, oh_uni
 {
     lua_State *lua = predicate->context;
     if (!lua_checkstack(lua, 8))
-        return oh_fail(world, OH_CODE_BUDGET, "it ran past its budget of memory");
+        return oh_fail(world, OH_CODE_BUDGET, "it ran past its budget of memory (%s)", oh_vm_of(lua)->byte_limit);
     lua_pushcfunction(lua, oh_vm_handle_error);
     lua_pushvalue(lua, (int)(intptr_t)predicate->subject);
     oh_lua_push_handle(lua, oh_unit_value(unit));

@@ -1,13 +1,17 @@
 /* The Lua state's lifetime, its budgets and its errors. */
 #include "lua/vm.h"
 
+#include "core/clock.h"
+
 #include <stdlib.h>
 
-enum {
-    INSTRUCTIONS_PER_CHECK = 1000,
-    LONGEST_STRING = 1 << 16, /* Comparing strings is one instruction, however long they are. */
-    TRACEBACK_LINES = 8
-};
+enum { INSTRUCTIONS_PER_CHECK = 1000, TRACEBACK_LINES = 8 };
+
+/* A scenario's strings may hold saves and whole scripts. */
+static double longest_string(const oh_vm *vm)
+{
+    return vm->rules->limits.string_bytes * (vm->scenario ? 256 : 1);
+}
 
 /* Rules and loading are charged for all that they allocate, since the heap's size depends on the collector's history.
  * A scenario, which need not replay, is charged for what it holds. */
@@ -17,7 +21,10 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
     bool string = !block && old_size == LUA_TSTRING;
     old_size = block ? old_size : 0;
     double growth = (double)new_size - (double)old_size;
-    if (growth > 0 && (growth > vm->bytes_left || (string && new_size > LONGEST_STRING + 32 && !vm->scenario))) {
+    bool heavy = string && new_size >= OH_HEAVY_STRING;
+    vm->made_heavy_string |= heavy;
+    /* Lua adds a header to each string. */
+    if (growth > 0 && (growth > vm->bytes_left || (heavy && (double)new_size > longest_string(vm) + 32))) {
         vm->memory = growth > vm->bytes_left ? OH_MEMORY_SPENT : OH_MEMORY_LONG_STRING;
         return NULL;
     }
@@ -28,12 +35,35 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
         vm->memory = OH_MEMORY_REFUSED;
     else if (growth > 0 || vm->scenario)
         vm->bytes_left -= growth;
+    /* Nothing else bounds a scenario's garbage. */
+    if (vm->scenario && growth > 0)
+        vm->instructions_left -= 30 + growth / 32;
     return resized;
+}
+
+static void check_clock(lua_State *lua, double instructions)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    vm->unclocked += instructions;
+    if (vm->unclocked < INSTRUCTIONS_PER_CHECK)
+        return;
+    vm->unclocked = 0;
+    if (!oh_deadline_has_passed(vm->deadline))
+        return;
+    vm->instructions_left = -1;
+    oh_lua_fail(lua, OH_CODE_BUDGET, "its processor time passed the limit of %s (call_seconds)",
+                OH_NUMBER(vm->rules->limits.call_seconds));
 }
 
 void oh_lua_charge(lua_State *lua, double instructions)
 {
     oh_vm *vm = oh_vm_of(lua);
+    if (vm->load || vm->scenario)
+        check_clock(lua, instructions);
+    else if (vm->world &&
+             !oh_work_admits(vm->world, (uint64_t)oh_clamp(oh_min(instructions, vm->instructions_left), 0, 1e15)) &&
+             vm->world->status)
+        oh_lua_out_of_memory(lua);
     vm->instructions_left -= instructions;
     if (!(vm->instructions_left >= 0))
         oh_lua_fail(lua, OH_CODE_BUDGET, "it ran past its budget of instructions (%s); look for a loop that never ends",
@@ -42,8 +72,7 @@ void oh_lua_charge(lua_State *lua, double instructions)
 
 static void count_instructions(lua_State *lua, lua_Debug *where)
 {
-    (void)where;
-    oh_lua_charge(lua, INSTRUCTIONS_PER_CHECK);
+    oh_lua_charge(lua, INSTRUCTIONS_PER_CHECK * oh_lua_weight(lua, where));
 }
 
 void oh_vm_restart_count(oh_vm *vm)
@@ -166,7 +195,7 @@ static void describe_memory_error(oh_vm *vm)
     if (vm->memory == OH_MEMORY_REFUSED)
         oh_text_format(text, "out of memory");
     else if (vm->memory == OH_MEMORY_LONG_STRING)
-        oh_text_format(text, "a string passed the memory budget's limit of %d bytes", LONGEST_STRING);
+        oh_text_format(text, "a string passed the limit of %s bytes (string_bytes)", OH_NUMBER(longest_string(vm)));
     else
         oh_text_format(
             text, "it ran past its budget of memory (%s); look for a table, string or recursion that grows without end",
@@ -197,7 +226,7 @@ bool oh_vm_protect(oh_vm *vm, lua_CFunction function, void *argument)
     return sound;
 }
 
-static _Noreturn void raise(lua_State *lua, oh_code code, oh_place place, const char *message)
+void oh_lua_raise(lua_State *lua, oh_code code, oh_place place, const char *message)
 {
     oh_vm *vm = oh_vm_of(lua);
     lua_pushstring(lua, message);
@@ -216,7 +245,7 @@ void oh_lua_fail(lua_State *lua, oh_code code, const char *format, ...)
     va_start(arguments, format);
     oh_text_vformat(text, format, arguments);
     va_end(arguments);
-    raise(lua, text->failed ? OH_CODE_OUT_OF_MEMORY : code, (oh_place){0}, oh_text_string(text));
+    oh_lua_raise(lua, text->failed ? OH_CODE_OUT_OF_MEMORY : code, (oh_place){0}, oh_text_string(text));
 }
 
 void oh_lua_raise_fault(lua_State *lua)
@@ -224,12 +253,12 @@ void oh_lua_raise_fault(lua_State *lua)
     const oh_world *world = oh_vm_of(lua)->world;
     if (world->status == OH_OUT_OF_MEMORY)
         oh_lua_out_of_memory(lua);
-    raise(lua, world->fault.code, world->fault.place, oh_text_string(&world->fault.text));
+    oh_lua_raise(lua, world->fault.code, world->fault.place, oh_text_string(&world->fault.text));
 }
 
 void oh_lua_out_of_memory(lua_State *lua)
 {
-    raise(lua, OH_CODE_OUT_OF_MEMORY, (oh_place){0}, "out of memory");
+    oh_lua_raise(lua, OH_CODE_OUT_OF_MEMORY, (oh_place){0}, "out of memory");
 }
 
 void *oh_lua_userdata(lua_State *lua, int index, int metatable)
@@ -285,7 +314,7 @@ oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario)
     vm->rules = rules;
     vm->scenario = scenario;
     vm->allocator = vm->arena.allocator = vm->text.allocator = vm->error.text.allocator = allocator;
-    vm->bytes_left = vm->instructions_left = INFINITY;
+    vm->bytes_left = vm->instructions_left = vm->deadline = INFINITY;
     vm->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     vm->lua = vm->locale ? lua_newstate(allocate, vm) : NULL;
     if (vm->lua)

@@ -49,6 +49,8 @@ typedef struct oh_load {
     OH_ARRAY(oh_syntax *) stand_ins;
     oh_spelling spelling;
     uint32_t file; /* The one that is running. */
+    bool has_project;
+    bool spent; /* It passed a budget. */
 } oh_load;
 
 /* What a field or a verb gave. */
@@ -72,6 +74,9 @@ typedef struct oh_vm {
     uint32_t function_count;
     double instructions_left, bytes_left;
     const char *instruction_limit, *byte_limit; /* Their names in onhit.lua. */
+    double deadline;                            /* In processor time, for a load or a scenario. */
+    double unclocked;                           /* Instructions since that was last looked at. */
+    bool made_heavy_string;
     enum { OH_MEMORY_FINE, OH_MEMORY_SPENT, OH_MEMORY_LONG_STRING, OH_MEMORY_REFUSED } memory;
     struct {
         oh_code code;
@@ -118,7 +123,8 @@ bool oh_vm_call(oh_vm *vm, int arguments, int results);
 int oh_vm_handle_error(lua_State *lua);
 /* Runs a C function protected. It gets `argument` as a light userdata. */
 bool oh_vm_protect(oh_vm *vm, lua_CFunction function, void *argument);
-/* Raises an error. */
+/* Each raises an error. */
+_Noreturn void oh_lua_raise(lua_State *lua, oh_code code, oh_place place, const char *message);
 _Noreturn void oh_lua_fail(lua_State *lua, oh_code code, const char *format, ...) OH_PRINTF(3, 4);
 /* Raises the world's fault. */
 _Noreturn void oh_lua_raise_fault(lua_State *lua);
@@ -137,10 +143,25 @@ void oh_lua_metatable(lua_State *lua, const char *name, const luaL_Reg *methods)
 void oh_open_standard_library(lua_State *lua);
 /* Replaces a function of the table on top of the stack with a wrapper that has it as an upvalue. */
 void oh_lua_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
+/* Calls the function that the running wrapper stands for. */
+int oh_lua_call_wrapped(lua_State *lua);
 /* Pushes the value as text, with no address in it. */
 const char *oh_lua_text(lua_State *lua, int index);
 /* The __concat of the engine's values. */
 int oh_lua_concatenate(lua_State *lua);
+
+/* weights.c */
+enum { OH_HEAVY_STRING = 4096 };
+/* What each of the running function's instructions may cost, in plain ones. For the hook. */
+double oh_lua_weight(lua_State *lua, lua_Debug *where);
+
+/* strings.c */
+void oh_open_strings(lua_State *lua);
+/* A wrapper for a function that reads all of its first argument. */
+int oh_lua_scan_text(lua_State *lua);
+
+/* source_checks.c: raises an error for the first mistake. */
+void oh_lua_check_source(lua_State *lua, const oh_file *file);
 
 /* maths.c */
 typedef struct oh_maths_function {

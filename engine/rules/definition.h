@@ -67,6 +67,7 @@ typedef struct oh_rule {
     const oh_node *actions;
     const oh_action *plan; /* One for each action. */
     uint32_t action_count;
+    uint32_t cost;          /* Of one run, in Lua instructions, leaving out those of its functions. */
     uint32_t trigger;       /* OH_NONE if it hears nothing. */
     uint32_t order;         /* Sorts a unit's listeners: by trigger, then by priority. */
     uint32_t cooldown_slot; /* Among its definition's rules with a cooldown. */

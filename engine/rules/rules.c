@@ -113,16 +113,6 @@ static bool learn_vocabulary(oh_rules *rules)
     return rules->triggers != NULL;
 }
 
-oh_limits oh_default_limits(void)
-{
-    return (oh_limits)
-    {
-#define X(key, standard, meaning) .key = (standard),
-        OH_LIMITS(X)
-#undef X
-    };
-}
-
 oh_rules *oh_rules_create(const oh_allocator *allocator)
 {
     static const char *const hidden_names[] = {"(waiting message)", "(lingering aura)", "(motion)"};

@@ -3,6 +3,7 @@
 #define OH_RULES_RULES_H
 
 #include "rules/definition.h"
+#include "rules/limits.h"
 
 #include <stdatomic.h>
 
@@ -63,26 +64,6 @@ typedef struct oh_trigger_def {
     uint64_t id;
 } oh_trigger_def;
 
-/* Key, default and meaning of each limit that onhit.lua can set. */
-#define OH_LIMITS(X)                                                                                                   \
-    X(chain_depth, 64, "Rules in one chain.")                                                                          \
-    X(messages, 100000, "Messages from one cause, beyond a container's own hits.")                                     \
-    X(rule_instructions, 1000000, "Lua instructions in one run of a rule.")                                            \
-    X(rule_bytes, 16 << 20, "Bytes that one run of a rule allocates.")                                                 \
-    X(load_instructions, 50000000, "Lua instructions in loading the project.")                                         \
-    X(load_bytes, 256 << 20, "Bytes that loading the project allocates.")                                              \
-    X(scenario_instructions, 200000000, "Lua instructions in one scenario, its rules apart.")                          \
-    X(scenario_bytes, 512 << 20, "Bytes that one scenario holds at once.")                                             \
-    X(units, 1000000, "Units in a world.")                                                                             \
-    X(instances, 4000000, "Instances and waiting messages in a world.")                                                \
-    X(events, 1000000, "Events that wait for the host to take them.")
-
-typedef struct oh_limits {
-#define X(key, standard, meaning) double key;
-    OH_LIMITS(X)
-#undef X
-} oh_limits;
-
 /* One named declaration, for telling what a reload changed. */
 typedef struct oh_summary {
     uint32_t form;
@@ -125,6 +106,7 @@ struct oh_rules {
     oh_symbol **symbols; /* Open addressing on the name's hash. */
     uint32_t symbol_count, symbol_capacity;
 
+    oh_limits ceiling;
     const char *name;
     oh_summary *summaries;
     uint32_t summary_count;
@@ -140,7 +122,6 @@ struct oh_rules {
 
 /* An empty rule set that knows the built-in words. NULL when memory ran out. */
 oh_rules *oh_rules_create(const oh_allocator *allocator);
-oh_limits oh_default_limits(void);
 /* Works out everything that follows from the declarations. Reports cycles. */
 void oh_rules_link(oh_rules *rules, oh_report *report);
 /* False when memory ran out. */

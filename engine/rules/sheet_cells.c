@@ -2,7 +2,6 @@
 #include "rules/sheet.h"
 
 #include <csv.h>
-#include <iconv.h>
 #include <stdio.h>
 
 enum { MOST_CELLS = 1000000, LONGEST_CELL = 65535 };
@@ -136,27 +135,18 @@ static char choose_separator(struct input *input)
     return best;
 }
 
-static bool check_cells(oh_sheet *sheet, unsigned char *buffer)
+static bool check_cells(oh_sheet *sheet)
 {
-    iconv_t checker = iconv_open("UTF-8", "UTF-8");
-    sheet->mistake->failed |= (intptr_t)checker == -1;
-    if (sheet->mistake->failed)
-        return false;
-    bool sound = true;
-    for (const oh_sheet_cell *cell = sheet->cells; sound && cell < sheet->cells + sheet->count; cell++) {
-        char *in = (char *)cell->text;
-        char *out = (char *)buffer;
-        size_t in_left = strlen(in);
-        size_t out_left = in_left;
+    for (const oh_sheet_cell *cell = sheet->cells; cell < sheet->cells + sheet->count; cell++) {
+        size_t size = strlen(cell->text);
         if (cell->column >= OH_MOST_COLUMNS)
-            sound = oh_sheet_fail(sheet, cell, "passes the limit of %d columns", OH_MOST_COLUMNS);
-        else if (in_left > LONGEST_CELL)
-            sound = oh_sheet_fail(sheet, cell, "passes the limit of %d bytes", LONGEST_CELL);
-        else if (iconv(checker, &in, &in_left, &out, &out_left) == (size_t)-1)
-            sound = oh_sheet_fail(sheet, cell, "is not UTF-8, and the file names no other encoding; save as CSV UTF-8");
+            return oh_sheet_fail(sheet, cell, "passes the limit of %d columns", OH_MOST_COLUMNS);
+        if (size > LONGEST_CELL)
+            return oh_sheet_fail(sheet, cell, "passes the limit of %d bytes", LONGEST_CELL);
+        if (!oh_is_utf8(cell->text, size))
+            return oh_sheet_fail(sheet, cell, "is not UTF-8, and the file names no other encoding; save as CSV UTF-8");
     }
-    iconv_close(checker);
-    return sound;
+    return true;
 }
 
 bool oh_sheet_split(oh_sheet *sheet, const char *text, size_t size, oh_arena *arena)
@@ -189,6 +179,5 @@ bool oh_sheet_split(oh_sheet *sheet, const char *text, size_t size, oh_arena *ar
     sheet->cells = OH_ARENA_NEW(arena, oh_sheet_cell, pass.count);
     pass = (struct pass){.cells = sheet->cells, .next_text = oh_arena_take(arena, size + 1)};
     sheet->mistake->failed |= !pass.cells || !pass.next_text;
-    return !sheet->mistake->failed && parse(&input, sheet->separator, quote, true, &pass) &&
-           check_cells(sheet, input.buffer);
+    return !sheet->mistake->failed && parse(&input, sheet->separator, quote, true, &pass) && check_cells(sheet);
 }

@@ -91,8 +91,30 @@ static oh_action action_of(const oh_rule *rule, const oh_node *node)
     return edits && (node->args->op != OH_OP_MESSAGE || !action.amount) ? general : action;
 }
 
+static uint32_t cost_of_node(const oh_node *node)
+{
+    if (!node)
+        return 0;
+    bool acts = node->op == OH_OP_CALL && oh_words[node->id].flags & OH_WORD_ACTS;
+    uint32_t cost = node->op == OH_OP_FUNCTION ? 100 : 2;
+    cost += acts ? oh_verb_cost((oh_word_id)node->id) : 0;
+    for (uint32_t i = 0; i < node->count; i++)
+        cost += cost_of_node(&node->args[i]);
+    return cost;
+}
+
+static uint32_t cost_of(const oh_rule *rule)
+{
+    uint32_t cost = 20 + cost_of_node(rule->when) + cost_of_node(rule->unless) + cost_of_node(rule->chance) +
+                    cost_of_node(rule->luck) + cost_of_node(rule->cooldown);
+    for (uint32_t i = 0; i < rule->action_count; i++)
+        cost += cost_of_node(&rule->actions[i]);
+    return cost;
+}
+
 bool oh_rule_find_shortcuts(oh_rule *rule, oh_arena *arena)
 {
+    rule->cost = cost_of(rule);
     oh_action *plan = rule->action_count ? OH_ARENA_NEW(arena, oh_action, rule->action_count) : NULL;
     for (uint32_t i = 0; plan && i < rule->action_count; i++)
         plan[i] = action_of(rule, &rule->actions[i]);

@@ -27,7 +27,7 @@ extern const char *const oh_root_names[OH_ROOT_COUNT];
 /* The functions that make steps, by oh_step_kind; NULL for kinds that have none. */
 extern const char *const oh_step_names[OH_STEP_REPEAT + 1];
 
-enum { OH_DEEPEST_SYNTAX = 200 };
+enum { OH_DEEPEST_TWEAK = 200 }; /* In keys. */
 
 typedef struct oh_syntax oh_syntax;
 

@@ -227,6 +227,14 @@ typedef struct oh_word {
 
 extern const oh_word oh_words[OH_WORD_COUNT];
 
+/* About what one call of a verb takes, in Lua instructions. */
+OH_INLINE uint32_t oh_verb_cost(oh_word_id verb)
+{
+    if (verb == OH_WORD_SPAWN)
+        return 600;
+    return verb == OH_WORD_APPLY || verb == OH_WORD_SEND || verb == OH_WORD_DAMAGE ? 200 : 60;
+}
+
 const char *oh_shape_phrase(oh_shape shape);
 
 OH_INLINE bool oh_range_allows(oh_range range, double number)

@@ -1,4 +1,5 @@
 /* Moving time on: what each instance has to do next, and doing it. */
+#include "core/clock.h"
 #include "world/abilities.h"
 #include "world/plain_effects.h"
 #include "world/space.h"
@@ -111,51 +112,97 @@ static void fire(oh_world *world, oh_instance_data *instance, oh_timer_kind kind
     }
 }
 
-static OH_COLD void stop_runaway(oh_world *world, const oh_instance_data *instance, bool *reported)
-{
-    world->dropping = true;
-    if (*reported)
-        return;
-    *reported = true;
-    oh_fail(world, OH_CODE_LIMIT,
-            "timers that keep falling due at one instant passed the limit of %s (messages), so "
-            "what they send was dropped; give the wait, delay or duration a length",
-            OH_NUMBER(world->rules->limits.messages));
-    const oh_def *def = instance->def->kind < OH_KIND_COUNT ? instance->def : instance->via;
-    oh_log_fault(world, def, NULL, def ? def->place : (oh_place){0});
-}
+/* How fast timers are coming, for telling a loop from a busy world. */
+struct pace {
+    oh_time millisecond_end;
+    uint32_t instants; /* In this millisecond. */
+    uint32_t crowd;    /* The most instances that the world has had in it. */
+    double allowance;  /* Of timers that are set for the very instant that is passing. */
+    bool racing, reported;
+    uint64_t work; /* Before this instant. */
+};
 
-void oh_world_run_until(oh_world *world, oh_time until)
+static void begin_instant(oh_world *world, struct pace *pace, oh_time time)
 {
     struct oh_counters *is = &world->state.is;
-    double allowance = -1;
-    bool reported = false;
+    is->now = time > is->now ? time : is->now;
+    if (is->now >= pace->millisecond_end)
+        *pace = (struct pace){is->now - is->now % OH_MILLISECOND + OH_MILLISECOND, .work = pace->work};
+    pace->crowd = is->instance_count > pace->crowd ? is->instance_count : pace->crowd;
+    pace->racing |= ++pace->instants > world->rules->limits.instants + pace->crowd;
+    pace->allowance = pace->racing ? -1 : world->rules->limits.messages + 4.0 * is->instance_count;
+    pace->reported &= pace->racing;
+    if (pace->work / OH_WORK_STRETCH != (pace->work + world->work) / OH_WORK_STRETCH)
+        oh_work_check_clock(world);
+    pace->work += world->work;
+    world->work = 0;
+    world->instant_timers = 0;
+}
+
+static OH_COLD void stop_runaway(oh_world *world, struct pace *pace)
+{
+    world->dropping = true;
+    if (pace->reported)
+        return;
+    pace->reported = true;
+    if (pace->racing)
+        oh_fail(world, OH_CODE_LIMIT,
+                "timers that keep falling due within one millisecond passed the limit of %s (instants), so what they "
+                "send was dropped; make the wait, delay or duration 0.001 or more",
+                OH_NUMBER(world->rules->limits.instants));
+    else
+        oh_fail(world, OH_CODE_LIMIT,
+                "timers that keep falling due at one instant passed the limit of %s (messages), so "
+                "what they send was dropped; give the wait, delay or duration a length",
+                OH_NUMBER(world->rules->limits.messages));
+    oh_blame_cause(world);
+}
+
+OH_INLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *instance, oh_timer_kind kind)
+{
+    world->firing = instance;
+    bool admitted = oh_work_admits(world, OH_WORK_OF_TIMER);
+    if (OH_UNLIKELY(world->instant_timers > pace->allowance)) {
+        stop_runaway(world, pace);
+    } else if (kind == OH_TIMER_EXPIRE && admitted && oh_ends_plainly(world, instance)) {
+        oh_plain_end(world, instance, oh_owner(world, instance), OH_REASON_EXPIRED);
+        return;
+    }
+    fire(world, instance, kind);
+    oh_timer_update(world, instance);
+    if (!oh_world_is_at_rest(world))
+        oh_world_run(world);
+    uint64_t work = world->work;
+    oh_world_tidy(world);
+    world->work = work;
+}
+
+uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work)
+{
+    struct oh_counters *is = &world->state.is;
+    struct pace pace = {0};
     oh_due set;
+    world->deadline = oh_deadline_in(world->rules->limits.call_seconds);
     for (oh_instance_data *instance; !world->status && (instance = oh_timers_first(world, until, &set));) {
+        if (set.time > is->now && OH_UNLIKELY((double)(pace.work + world->work) > most_work)) {
+            until = is->now;
+            break;
+        }
         oh_timer_clear(world, instance);
         oh_due due = next_due(world, instance);
         if (due.time > set.time || (due.time == set.time && due.kind > set.kind)) {
             oh_timer_set(world, instance, due);
             continue;
         }
-        if (set.time > is->now || allowance < 0) {
-            is->now = set.time > is->now ? set.time : is->now;
-            world->instant_timers = 0;
-            allowance = world->rules->limits.messages + 4.0 * is->instance_count;
-            reported = false;
-        }
-        if (OH_UNLIKELY(world->instant_timers > allowance))
-            stop_runaway(world, instance, &reported);
-        world->timers_fired++;
-        if (due.kind == OH_TIMER_EXPIRE && oh_ends_plainly(world, instance)) {
-            oh_plain_end(world, instance, oh_owner(world, instance), OH_REASON_EXPIRED);
-        } else {
-            fire(world, instance, due.kind);
-            oh_timer_update(world, instance);
-            oh_world_finish(world);
-        }
+        if (set.time > is->now || !pace.instants)
+            begin_instant(world, &pace, set.time);
+        run_timer(world, &pace, instance, due.kind);
         if (OH_UNLIKELY(world->log.flush) && world->log.events.count && !world->log.taken)
             world->log.flush(world->log.user);
     }
     is->now = until;
+    pace.work += world->work;
+    world->work = 0;
+    world->firing = NULL;
+    return pace.work;
 }

@@ -16,6 +16,7 @@ void oh_frame_enter(oh_world *world, oh_frame *frame, oh_instance_data *instance
     frame->entry = OH_NO_ENTRY;
     frame->muted = false;
     world->frame = frame;
+    oh_work_admits(world, rule->cost);
 }
 
 oh_place oh_frame_place(oh_world *world, const oh_frame *frame)
@@ -44,6 +45,7 @@ bool oh_frame_check(oh_world *world, oh_frame *frame, const oh_node *node)
         oh_log_fault(world, frame->rule->def, frame->rule->key, node->place);
     else
         oh_frame_skip(world, frame, OH_REASON_MISSING, 0);
+    oh_work_admits(world, frame->scope.health == OH_FAULTY ? OH_WORK_OF_ERROR : 0);
     return false;
 }
 

@@ -118,6 +118,10 @@ OH_INLINE void oh_rule_run(oh_world *world, oh_frame *frame, oh_instance_data *i
     frame->link = NULL;
     frame->entry = OH_NO_ENTRY;
     world->frame = frame;
+    if (!oh_work_admits(world, rule->cost)) {
+        world->frame = frame->outer;
+        return;
+    }
     if (OH_UNLIKELY(repeated | world->long_ways)) {
         if (oh_frame_passes_gates(world, frame, repeated))
             oh_frame_act(world, frame);

@@ -13,7 +13,7 @@ static uint32_t size_class(size_t size)
 
 uint32_t oh_block_make(oh_world *world, uint32_t size_class)
 {
-    uint32_t block = oh_pool_take(&world->state.heap, &world->allocator, 1U << size_class);
+    uint32_t block = oh_pool_take(&world->state.heap, &world->bounded, 1U << size_class);
     if (!block)
         oh_out_of_memory(world);
     return block;

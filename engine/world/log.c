@@ -20,7 +20,7 @@ static oh_event *append(oh_world *world, oh_event_type type, const oh_unit_data 
         log->dropped += log->dropped < UINT32_MAX;
         return NULL;
     }
-    if (!OH_ARRAY_RESERVE(&world->allocator, log->events, log->events.count + 1))
+    if (!OH_ARRAY_RESERVE(&world->bounded, log->events, log->events.count + 1))
         return oh_out_of_memory(world);
     log->names_rules = true;
     oh_event *event = &log->events.items[log->events.count++];
@@ -195,7 +195,7 @@ void oh_log_print(oh_world *world, oh_place place, const char *text)
 
 void oh_log_fault(oh_world *world, const oh_def *def, const char *key, oh_place place)
 {
-    if (world->status == OH_OUT_OF_MEMORY)
+    if (world->status == OH_OUT_OF_MEMORY || world->status == OH_STOPPED)
         return;
     oh_text text = {.allocator = world->allocator};
     if (def)

@@ -3,6 +3,7 @@
 #define OH_WORLD_MESSAGES_H
 
 #include "world/holdings.h"
+#include "world/work.h"
 
 /* Beside the public OH_FLAG_ bits. */
 enum {
@@ -106,6 +107,8 @@ void oh_chain_keep(oh_world *world, oh_instance_data *instance);
 void oh_chain_keep_once(oh_world *world, oh_instance_data *instance);
 const oh_link *oh_chain_kept(oh_world *world, const oh_instance_data *instance);
 
+/* Logs the fault as an error of the running rule, or else of what led to the message or timer at hand. */
+OH_COLD void oh_blame_cause(oh_world *world);
 OH_COLD void oh_queue_overflow(oh_world *world, const char *limit, double value, const char *what);
 
 OH_INLINE const oh_link *oh_link_add(oh_world *world, const oh_link *parent, const oh_rule *rule, uint64_t owner)
@@ -241,6 +244,7 @@ OH_INLINE void oh_world_tidy(oh_world *world)
     world->chain = NULL;
     world->cause = -1;
     world->message_count = world->hit_count = 0;
+    world->work = 0;
 }
 
 OH_INLINE bool oh_world_is_at_rest(const oh_world *world)

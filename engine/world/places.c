@@ -74,10 +74,14 @@ static void build_zone_grid(oh_world *world)
 
 static uint32_t find(oh_world *world, const oh_grid *grid, const oh_grid_query *query)
 {
-    if (OH_ARRAY_RESERVE(&world->allocator, world->found, grid->population))
-        return oh_grid_find(grid, query, world->found.items);
-    oh_out_of_memory(world);
-    return 0;
+    if (!oh_work_admits(world, oh_grid_is_exhaustive(grid, query->radius) ? grid->population / 2 : 0))
+        return 0;
+    if (!OH_ARRAY_RESERVE(&world->allocator, world->found, grid->population)) {
+        oh_out_of_memory(world);
+        return 0;
+    }
+    uint32_t count = oh_grid_find(grid, query, world->found.items);
+    return oh_work_admits(world, (uint64_t)OH_WORK_OF_CANDIDATE * count) ? count : 0;
 }
 
 /* Gives how many the host has, which may be more than `room`. */

@@ -4,6 +4,20 @@
 #include "world/stats.h"
 #include "world/units.h"
 
+void oh_blame_cause(oh_world *world)
+{
+    const oh_rule *rule = world->frame ? world->frame->rule : NULL;
+    if (!rule && world->chain)
+        rule = world->chain->rule;
+    const oh_instance_data *timed = world->firing;
+    const oh_def *def = timed && timed->def->kind < OH_KIND_COUNT ? timed->def : NULL;
+    def = def || !timed ? def : timed->via;
+    if (rule)
+        oh_log_fault(world, rule->def, rule->key, rule->place);
+    else
+        oh_log_fault(world, def, NULL, def ? def->place : (oh_place){0});
+}
+
 void oh_queue_overflow(oh_world *world, const char *limit, double value, const char *what)
 {
     if (world->dropping)
@@ -11,10 +25,7 @@ void oh_queue_overflow(oh_world *world, const char *limit, double value, const c
     world->dropping = true;
     oh_fail(world, OH_CODE_LIMIT, "%s passed the limit of %s (%s), so its remaining messages were dropped", what,
             OH_NUMBER(value), limit);
-    const oh_rule *rule = world->frame ? world->frame->rule : NULL;
-    if (!rule && world->chain)
-        rule = world->chain->rule;
-    oh_log_fault(world, rule ? rule->def : NULL, rule ? rule->key : NULL, rule ? rule->place : (oh_place){0});
+    oh_blame_cause(world);
 }
 
 void oh_chain_keep(oh_world *world, oh_instance_data *instance)

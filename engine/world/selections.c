@@ -143,6 +143,7 @@ static bool accept_ring(oh_world *world, struct search *search, uint32_t count, 
             oh_members_sort(ring + i, count - i);
         oh_unit_data *unit = oh_unit_at(world, oh_id_slot(ring[i].id));
         bool holds = !search->blast || !oh_is_sheltered(world, search->centre, unit);
+        holds = holds && (!where || oh_work_admits(world, OH_WORK_OF_TEST));
         if (holds && where && !where->test(world, where, unit, &holds))
             return false;
         if (holds)

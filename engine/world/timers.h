@@ -96,6 +96,7 @@ oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due);
 /* advance.c */
 /* Call it after bringing any of the instance's deadlines forward. */
 void oh_timer_update(oh_world *world, oh_instance_data *instance);
-void oh_world_run_until(oh_world *world, oh_time until);
+/* Returns the work that it did. It ends early, between two instants, once that passes `most_work`. */
+uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work);
 
 #endif

@@ -30,7 +30,7 @@ OH_INLINE oh_unit_data *allocate(oh_world *world, const oh_def *kind, const doub
     if (slot)
         is->free_unit = oh_unit_at(world, slot)->refs;
     else
-        slot = oh_pool_take(&world->state.units, &world->allocator, 1);
+        slot = oh_pool_take(&world->state.units, &world->bounded, 1);
     if (!slot)
         return oh_out_of_memory(world);
     is->unit_count++;

@@ -21,7 +21,7 @@ static bool is_out_of_reach(const oh_world *world, oh_value receiver)
 static bool call_on_members(oh_world *world, oh_word_id verb, oh_call *call)
 {
     oh_value group = call->receiver;
-    for (uint32_t i = 1; i <= group.group->count; i++) {
+    for (uint32_t i = 1; i <= group.group->count && oh_work_admits(world, oh_verb_cost(verb)); i++) {
         call->receiver = oh_member_read(world, group, i);
         if (call->receiver.type != OH_TYPE_NIL && !is_out_of_reach(world, call->receiver) && !bodies[verb](world, call))
             return false;
@@ -51,6 +51,9 @@ static bool lengthens_chain(const oh_frame *frame, oh_word_id verb)
 bool oh_verb_call(oh_world *world, oh_word_id verb, oh_call *call)
 {
     uint32_t flags = oh_words[verb].flags;
+    /* A compiled rule has paid for its verbs. */
+    if (world->frame && world->frame->action && world->frame->action->op == OH_OP_FUNCTION)
+        oh_work_admits(world, oh_verb_cost(verb));
     if (!(flags & OH_WORD_ACTS))
         return ask(world, verb, call);
     if (OH_UNLIKELY(world->query_depth))

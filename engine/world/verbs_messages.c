@@ -76,10 +76,12 @@ OH_VERB_BODY(DAMAGE)
     oh_hit_target one;
     oh_hit_target *targets = &one;
     uint32_t count = 1;
-    if (call->receiver.type == OH_TYPE_GROUP)
+    if (call->receiver.type == OH_TYPE_GROUP) {
+        oh_work_admits(world, (uint64_t)call->receiver.group->count * oh_verb_cost(OH_WORD_DAMAGE));
         targets = targets_of(world, call->receiver.group, &count);
-    else
+    } else {
         one = target_of(world, call->receiver.unit);
+    }
     if (call->given & ~plain)
         return damage_with_options(world, call, targets, count, request);
     if (targets != &one || one.point || world->long_ways || !world->frame)

@@ -176,6 +176,7 @@ static void refresh_dirty(oh_world *world)
             oh_report_once(world, instance, instance->def->place);
             continue;
         }
+        oh_work_admits(world, OH_WORK_OF_REFRESH);
         refresh(world, instance);
         oh_arena_rewind(&world->scratch, mark);
     }

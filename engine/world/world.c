@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/work.h"
 
 oh_state oh_state_make(const oh_rules *rules)
 {
@@ -44,6 +44,7 @@ void oh_world_follow_rules(oh_world *world)
     world->most.hits = whole(HITS_PER_MESSAGE * rules->limits.messages);
     world->most.units = whole(rules->limits.units);
     world->most.instances = whole(rules->limits.instances);
+    world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH));
     world->tag_ids = rules->tag_ids;
     world->attribute_ids = rules->attribute_ids;
     world->tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double);
@@ -69,6 +70,8 @@ void oh_world_reset(oh_world *world)
     world->cause = -1;
     world->dropping = world->loading = world->settling = false;
     world->message_count = world->hit_count = world->bond_depth = world->query_depth = 0;
+    world->work = 0;
+    world->firing = NULL;
     world->queue = NULL;
     world->queue_end = &world->queue;
     world->resumes = NULL;
@@ -84,15 +87,17 @@ void oh_world_reset(oh_world *world)
 void oh_world_init(oh_world *world, const oh_rules *rules, const oh_world_def *def)
 {
     oh_allocator allocator = def->allocator;
+    oh_allocator bounded = oh_bounded_allocator(world);
     *world = (oh_world){.rules = oh_rules_share(rules),
                         .state = oh_state_make(rules),
                         .space = def->space,
                         .allocator = allocator,
-                        .messages.allocator = allocator,
-                        .scratch.allocator = allocator,
+                        .bounded = bounded,
+                        .messages.allocator = bounded,
+                        .scratch.allocator = bounded,
                         .answers.allocator = allocator,
                         .lists.allocator = allocator,
-                        .log.arena.allocator = allocator,
+                        .log.arena.allocator = bounded,
                         .log.host = def->log,
                         .fault.text.allocator = allocator,
                         .bytes.allocator = allocator};
@@ -131,7 +136,7 @@ void oh_world_free(oh_world *world)
 
 void *oh_out_of_memory(oh_world *world)
 {
-    world->status = OH_OUT_OF_MEMORY;
+    world->status = world->status == OH_STOPPED ? OH_STOPPED : OH_OUT_OF_MEMORY;
     world->dropping = true;
     world->fault.code = OH_CODE_OUT_OF_MEMORY;
     return NULL;

@@ -55,7 +55,7 @@ typedef struct oh_change {
 
 struct oh_world {
     const oh_rules *rules;
-    oh_status status; /* OH_OK, OH_OUT_OF_MEMORY, or OH_BUSY inside a host's callback. */
+    oh_status status; /* OH_OK, OH_OUT_OF_MEMORY, OH_STOPPED, or OH_BUSY inside a host's callback. */
     oh_rolls rolls;
     struct oh_recorder *recorder; /* NULL unless the next public call is to be recorded. */
     uint64_t alert;               /* Topics that matter on every unit. */
@@ -65,7 +65,8 @@ struct oh_world {
     bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
-    } most; /* The rules' limits, as integers. */
+        uint64_t easy_work; /* What needs no closer look. */
+    } most;                 /* The rules' limits, as integers. */
     oh_id_table tag_ids, attribute_ids;
     size_t tag_offset; /* Of a unit's tag bits. */
     oh_state state;
@@ -77,8 +78,10 @@ struct oh_world {
     bool loading;         /* State is being rebuilt, which raises nothing. */
     bool settling;
     uint32_t message_count, hit_count;
-    uint32_t instant_timers; /* Timers set for the very instant that is passing. */
-    uint64_t timers_fired;
+    uint64_t work;                  /* Of this cause, or of all the timers of this instant. */
+    const oh_instance_data *firing; /* Whose timer is the cause, or NULL. */
+    double deadline;                /* In processor time. */
+    uint32_t instant_timers;        /* Timers set for the very instant that is passing. */
     uint32_t bond_depth, query_depth;
     oh_message *queue, **queue_end;
     struct oh_resume *resumes, **resumes_end;
@@ -109,6 +112,8 @@ struct oh_world {
     oh_text bytes;           /* For encoding. */
     oh_arena answers, lists; /* The terms and the list that the host was last given. */
     oh_digits team_digits;
+    char why_stopped[128];
+    oh_allocator bounded; /* For what scripts can make grow. */
     oh_allocator allocator;
 };
 

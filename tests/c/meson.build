@@ -39,6 +39,7 @@ api_runner = static_library(
 api = executable(
   'test-api',
   'api/arguments.c',
+  'api/ceilings.c',
   'api/events.c',
   'api/functions.c',
   'api/hosts.c',

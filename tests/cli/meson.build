@@ -1,4 +1,4 @@
-foreach name : ['checking', 'projects', 'run', 'usage', 'watch']
+foreach name : ['checking', 'projects', 'run', 'saved_files', 'usage', 'watch']
   test(
     'cli-' + name,
     find_program('python3'),

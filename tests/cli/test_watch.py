@@ -6,6 +6,7 @@ import select
 import shutil
 import signal
 import subprocess
+import time
 import unittest
 
 from harness import ARENA, FAILING, ONHIT, PATIENCE, CommandTest
@@ -89,6 +90,19 @@ class Watch(CommandTest):
                     save(PERKS)
                     self.shows(healthy)
                 self.interrupt(self.process)
+
+    def test_a_file_that_a_slow_editor_is_still_writing_is_not_loaded(self):
+        perks = self.project / "items/perks.lua"
+        self.watch(*BUCKETS)
+        self.shows("for 165")
+        perks.replace(perks.with_name("perks.lua~"))
+        time.sleep(0.1)
+        with perks.open("w") as stream:
+            for part in "-- The first block.".ljust(4096), "\n" + stronger_banner(2):
+                time.sleep(0.1)
+                stream.write(part)
+                stream.flush()
+        self.assertIn("for 220", self.shows("Buckets"))
 
     def test_it_starts_on_a_broken_project_and_recovers(self):
         self.write("items/perks.lua", "item {{")

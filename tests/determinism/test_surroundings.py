@@ -44,10 +44,10 @@ class Locale(unittest.TestCase):
     def test_scenarios_pass_for_a_turkish_host_whose_own_locale_is_kept(self):
         """It has decimal commas, its own order and cases of letters, and letters beyond ASCII in single bytes."""
         with tempfile.TemporaryDirectory() as folder:
-            output("localedef", "--inputfile=tr_TR", "--charmap=ISO-8859-9", f"{folder}/turkish")
+            output("localedef", "--inputfile=tr_TR", "--charmap=ISO-8859-9", f"{folder}/tr_TR")
             plain, turkish = (
                 output(IN_LOCALE, name, PROJECT, PROJECT / "pinned.lua", env={**os.environ, "LOCPATH": folder})
-                for name in ("C", "turkish"))
+                for name in ("C", "tr_TR"))
         self.assertRegex(plain, r"\A(.*: ok\n)+the host writes 1\.5\n\Z")
         self.assertEqual(turkish, plain.replace("writes 1.5", "writes 1,5"))
 

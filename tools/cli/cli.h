@@ -31,7 +31,7 @@ struct options {
     bool no_open, explain, json, watch;
     const char *record, *scenario;
     oh_time from, to;
-    bool log;
+    bool log, trust;
     bool seeded, joins;
     struct address address; /* To listen on, or to join. */
     uint32_t players;

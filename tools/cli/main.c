@@ -39,6 +39,7 @@ static const char help[] =
     "  --record FILE   keep a recording of an encounter (run)\n"
     "  --log           print the combat log; --explain works too (replay)\n"
     "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
+    "  --trust         let a recording's scripts set their own limits (replay)\n"
     "  --port N        listen on this port (play, serve; the default is any free one)\n"
     "  --listen HOST   take players on this address, such as 0.0.0.0 (serve; the default is loopback)\n"
     "  --players N     give this many players a unit; others watch (serve; the default is 2)\n"
@@ -56,21 +57,35 @@ static const char help[] =
     "Exit status: 0 if all is well, 1 for a mistake or a failed scenario, 2 for wrong usage.\n"
     "Colour is used only on a terminal, and never when NO_COLOR is set.\n";
 
-static const struct option long_options[] = {
-    {"project", required_argument, NULL, 'p'},   {"watch", no_argument, NULL, 'w'},
-    {"stacks", required_argument, NULL, 'K'},    {"level", required_argument, NULL, 'V'},
-    {"seed", required_argument, NULL, 's'},      {"filter", required_argument, NULL, 'f'},
-    {"explain", no_argument, NULL, 'x'},         {"json", no_argument, NULL, 'j'},
-    {"encounter", required_argument, NULL, 'e'}, {"seconds", required_argument, NULL, 't'},
-    {"junit", required_argument, NULL, 'u'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},         {"with", required_argument, NULL, 'W'},
-    {"record", required_argument, NULL, 'R'},    {"log", no_argument, NULL, 'L'},
-    {"scenario", required_argument, NULL, 'N'},  {"from", required_argument, NULL, '['},
-    {"to", required_argument, NULL, ']'},        {"port", required_argument, NULL, 'P'},
-    {"no-open", no_argument, NULL, 'O'},         {"join", required_argument, NULL, 'J'},
-    {"listen", required_argument, NULL, 'I'},    {"players", required_argument, NULL, 'Y'},
-    {"lag", required_argument, NULL, '<'},       {"jitter", required_argument, NULL, '~'},
-    {"loss", required_argument, NULL, '%'},      {NULL, 0, NULL, 0}};
+static const struct option long_options[] = {{"project", required_argument, NULL, 'p'},
+                                             {"watch", no_argument, NULL, 'w'},
+                                             {"stacks", required_argument, NULL, 'K'},
+                                             {"level", required_argument, NULL, 'V'},
+                                             {"seed", required_argument, NULL, 's'},
+                                             {"filter", required_argument, NULL, 'f'},
+                                             {"explain", no_argument, NULL, 'x'},
+                                             {"json", no_argument, NULL, 'j'},
+                                             {"encounter", required_argument, NULL, 'e'},
+                                             {"seconds", required_argument, NULL, 't'},
+                                             {"junit", required_argument, NULL, 'u'},
+                                             {"help", no_argument, NULL, 'h'},
+                                             {"version", no_argument, NULL, 'v'},
+                                             {"with", required_argument, NULL, 'W'},
+                                             {"record", required_argument, NULL, 'R'},
+                                             {"log", no_argument, NULL, 'L'},
+                                             {"scenario", required_argument, NULL, 'N'},
+                                             {"from", required_argument, NULL, '['},
+                                             {"to", required_argument, NULL, ']'},
+                                             {"port", required_argument, NULL, 'P'},
+                                             {"no-open", no_argument, NULL, 'O'},
+                                             {"join", required_argument, NULL, 'J'},
+                                             {"listen", required_argument, NULL, 'I'},
+                                             {"players", required_argument, NULL, 'Y'},
+                                             {"lag", required_argument, NULL, '<'},
+                                             {"jitter", required_argument, NULL, '~'},
+                                             {"loss", required_argument, NULL, '%'},
+                                             {"trust", no_argument, NULL, 'T'},
+                                             {NULL, 0, NULL, 0}};
 
 static const struct command {
     const char *name;
@@ -86,7 +101,7 @@ static const struct command {
                 {"types", types_command, "pw"},
                 {"reference", reference_command, ""},
                 {"import-tags", import_tags_command, ""},
-                {"replay", replay_command, "pxLN[]"}};
+                {"replay", replay_command, "pxLN[]T"}};
 
 static int dispatch(const char *name, const char *given, const struct options *options)
 {

@@ -139,6 +139,7 @@ int read_option(int letter, struct options *options)
         options->watch |= letter == 'w';
         options->explain |= letter == 'x';
         options->log |= letter == 'L';
+        options->trust |= letter == 'T';
         options->json |= letter == 'j';
     }
     return EXIT_PASSED;

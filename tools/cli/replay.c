@@ -29,6 +29,8 @@ static oh_replay *open_replay(const struct player *player)
     oh_world_def def = oh_default_world_def();
     def.events = logged_events(player->options->explain);
     def.explain = player->options->explain;
+    oh_limits none = oh_no_limits();
+    def.ceiling = player->options->trust ? &none : NULL;
     oh_replay *replay;
     oh_report *report;
     oh_status status = oh_replay_open(player->bytes, player->size, &def, &replay, &report);

@@ -2,6 +2,7 @@
 #include "../sim/commands.h"
 #include "cli.h"
 
+#include <string.h>
 #include <unistd.h>
 
 struct output {
@@ -69,22 +70,25 @@ static int play_scenarios(struct output *output, oh_rules *rules, const char *fi
     return failed ? complain(EXIT_FAILED, "%d of %d scenarios failed", failed, played) : EXIT_PASSED;
 }
 
-/* Returns whether a rule failed. */
-static bool show_events(struct output *output, oh_world *world, bool *ended)
+struct progress {
+    bool ended, failed;
+    bool runs_away; /* It passed a limit of the world's, and would again on each frame. */
+};
+
+static void show_events(struct output *output, oh_world *world, struct progress *progress)
 {
     oh_events events = oh_world_events(world);
-    bool failed = false;
     output->def.on_events(output->def.user, events);
     for (uint32_t i = 0; i < events.count; i++) {
-        *ended |= events.items[i].type == OH_EVENT_ENCOUNTER_ENDED;
+        progress->ended |= events.items[i].type == OH_EVENT_ENCOUNTER_ENDED;
         if (events.items[i].type != OH_EVENT_ERROR)
             continue;
-        failed = true;
+        progress->failed = true;
+        progress->runs_away |= strcmp(events.items[i].diagnostic->code, "limit") == 0;
         fflush(stdout);
         if (!output->options->json)
             print_diagnostic(stderr, &output->project, events.items[i].diagnostic);
     }
-    return failed;
 }
 
 static bool begin_recording(oh_world *world, const char *path)
@@ -121,24 +125,29 @@ static int play_encounter(struct output *output, oh_rules *rules)
     oh_status status = oh_world_start(world, options->encounter, NULL);
     if (status == OH_OK)
         show_heading(output, &(oh_scenario_info){options->encounter, "", 0}, true);
-    bool ended = false;
-    bool failed = show_events(output, world, &ended);
+    struct progress progress = {0};
+    show_events(output, world, &progress);
     oh_time limit = oh_time_from_seconds(options->seconds);
-    for (oh_time left; status == OH_OK && !ended && (left = limit - oh_world_now(world)) > 0;) {
+    for (oh_time left;
+         status == OH_OK && !progress.ended && !progress.runs_away && (left = limit - oh_world_now(world)) > 0;) {
         status = oh_world_advance(world, left < OH_SECOND / 60 ? left : OH_SECOND / 60);
-        failed |= show_events(output, world, &ended);
+        show_events(output, world, &progress);
     }
     if (status != OH_OK)
         complain(EXIT_FAILED, "%s", oh_world_last_error(world));
-    else if (!ended)
+    else if (!progress.ended && progress.runs_away)
+        complain(EXIT_FAILED, "the encounter was stopped at %.3f s, since it passed a limit",
+                 oh_time_to_seconds(oh_world_now(world)));
+    else if (!progress.ended)
         complain(EXIT_FAILED, "the encounter had not ended after %g seconds; allow more with --seconds",
                  options->seconds);
     if (options->record && status == OH_OK)
-        failed |= !keep_recording(world, options->record);
+        progress.failed |= !keep_recording(world, options->record);
+    bool passed = progress.ended && !progress.failed;
     if (options->json)
-        log_json_result(options->encounter, ended && !failed);
+        log_json_result(options->encounter, passed);
     oh_world_destroy(world);
-    return ended && !failed ? EXIT_PASSED : EXIT_FAILED;
+    return passed ? EXIT_PASSED : EXIT_FAILED;
 }
 
 int run_command(const struct options *options)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SETTLING_MILLISECONDS = 20, MOST_FOLDERS = 2000 };
+enum { SETTLING_MILLISECONDS = 20, PATIENCE_MILLISECONDS = 1000, MOST_FOLDERS = 2000 };
 
 struct watched_folder {
     uv_fs_event_t event;
@@ -81,9 +81,28 @@ static void watch_tree(struct watcher *watcher, const char *root)
     free_file_list(&folders);
 }
 
+/* An editor moves the old file away or empties it, and then writes whole blocks. What it has so far may well load, and
+ * the reload would end the instances of every definition that is still to come. */
+static bool may_be_half_written(const file_list *changed)
+{
+    enum { BLOCK = 4096 };
+    struct stat file;
+    for (size_t i = 0; i < changed->count; i++)
+        if (stat(changed->paths[i], &file) != 0 || file.st_size % BLOCK == 0)
+            return true;
+    return false;
+}
+
 static void on_settled(uv_timer_t *timer)
 {
     struct watcher *watcher = timer->data;
+    if (uv_now(watcher->loop) - watcher->last_change < PATIENCE_MILLISECONDS &&
+        may_be_half_written(&watcher->changed)) {
+        uv_timer_start(timer, on_settled, SETTLING_MILLISECONDS, 0);
+        return;
+    }
+    free_file_list(&watcher->changed);
+    watcher->changed = (file_list){0};
     /* The new watches start before the old ones end, so that no save falls between. */
     struct watched_folder *old = watcher->folders;
     watcher->folders = NULL;
@@ -104,23 +123,23 @@ static bool is_watched(const struct watcher *watcher, const char *path)
     return false;
 }
 
-static bool is_rules_folder(uv_fs_event_t *event, const char *name)
-{
-    char folder[PATH_MAX];
-    char path[PATH_MAX];
-    size_t size = sizeof folder;
-    if (uv_fs_event_getpath(event, folder, &size) != 0 || !join_path(path, folder, name))
-        return false;
-    /* One that has gone may have held scripts. */
-    return is_folder(path) || is_watched(event->data, path);
-}
-
 static void on_change(uv_fs_event_t *event, const char *name, int kind, int status)
 {
     struct watcher *watcher = event->data;
-    if (status == 0 && name && !strchr(".#~", name[0]) &&
-        (is_read_by_rules(name) || (kind & UV_RENAME && is_rules_folder(event, name))))
-        uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    size_t size = sizeof folder;
+    if (status != 0 || !name || strchr(".#~", name[0]) || uv_fs_event_getpath(event, folder, &size) != 0 ||
+        !join_path(path, folder, name))
+        return;
+    /* A folder that has gone may have held scripts. */
+    bool of_folder = kind & UV_RENAME && (is_folder(path) || is_watched(watcher, path));
+    if (!of_folder && !is_read_by_rules(name))
+        return;
+    if (!of_folder && !has_path(&watcher->changed, path))
+        add_path(&watcher->changed, path);
+    watcher->last_change = uv_now(watcher->loop);
+    uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
 }
 
 void watcher_open(struct watcher *watcher, uv_loop_t *loop, void (*on_save)(void *user), void *user)
@@ -143,6 +162,7 @@ void watcher_close(struct watcher *watcher)
     close_folders(watcher->folders);
     uv_close((uv_handle_t *)&watcher->settling, NULL);
     free_file_list(&watcher->roots);
+    free_file_list(&watcher->changed);
 }
 
 struct repeated {

@@ -11,6 +11,8 @@ struct watcher {
     uv_timer_t settling;
     struct watched_folder *folders;
     file_list roots;
+    file_list changed; /* Since the last save. */
+    uint64_t last_change;
     void (*on_save)(void *user);
     void *user;
 };

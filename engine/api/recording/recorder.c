@@ -250,7 +250,7 @@ oh_status oh_world_replay(oh_world *world, const oh_world_def *def, oh_replay **
         return oh_api_reject(world, OH_BAD_ARGUMENT, "there is nowhere to put the replay");
     oh_world_def standard = {.allocator = world->allocator};
     def = def ? def : &standard;
-    oh_replay *made = oh_replay_create(def);
+    oh_replay *made = oh_replay_create(def, oh_no_limits());
     oh_report *report = made ? oh_report_create(&def->allocator) : NULL;
     if (report) {
         report->out_of_memory = !oh_tape_copy(&made->own, &world->recorder->tape);
@@ -314,7 +314,7 @@ oh_status oh_world_rewind(oh_world *world, oh_time moment, oh_report **destinati
     OH_TRY(is_recording(world));
     const oh_tape *tape = &world->recorder->tape;
     oh_world_def def = {.space = world->space, .allocator = world->allocator};
-    oh_replay *replay = oh_replay_create(&def);
+    oh_replay *replay = oh_replay_create(&def, oh_no_limits());
     oh_report *report = replay ? oh_report_create(&world->allocator) : NULL;
     oh_time first = tape->keyframes.items[0].moment;
     if (report)

@@ -1,6 +1,7 @@
 /* Playing a recording in a world of its own. */
 #include "api/api.h"
 #include "api/recording/tape.h"
+#include "core/clock.h"
 #include "lua/script.h"
 #include "world/saves.h"
 
@@ -9,7 +10,7 @@ static bool has_failed(const oh_report *report)
     return report->error_count || report->out_of_memory;
 }
 
-oh_replay *oh_replay_create(const oh_world_def *def)
+oh_replay *oh_replay_create(const oh_world_def *def, oh_limits ceiling)
 {
     oh_replay *replay = oh_allocate(&def->allocator, sizeof *replay);
     if (replay)
@@ -17,6 +18,7 @@ oh_replay *oh_replay_create(const oh_world_def *def)
                               .reader.arena.allocator = def->allocator,
                               .space = {def->space, &replay->reader, oh_reader_over(NULL, 0)},
                               .lost = true,
+                              .ceiling = ceiling,
                               .difference.allocator = def->allocator};
     return replay;
 }
@@ -63,7 +65,8 @@ oh_rules *oh_replay_rules(const oh_replay *replay, uint32_t edition, oh_report *
         return oh_rules_share(wanted->rules);
     oh_rules *rules;
     oh_report *loading;
-    oh_status status = oh_script_load_program(wanted->sources, &replay->difference.allocator, &rules, &loading);
+    oh_status status =
+        oh_script_load_program(wanted->sources, &replay->ceiling, &replay->difference.allocator, &rules, &loading);
     if (status == OH_FAILED)
         oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0}, "the rules in the recording do not load");
     oh_replay_went_well(status, loading, report);
@@ -200,9 +203,31 @@ static bool play_entry(oh_replay *replay, oh_entry_parts *entry, oh_time until, 
     return true;
 }
 
+/* Calls that each keep within `call_seconds` could add up to hours, so each second of play has that much in all. */
+struct pace {
+    oh_time since;
+    double deadline;
+};
+
+static void check_limits(const oh_replay *replay, struct pace *pace, oh_report *report)
+{
+    const oh_world *world = replay->world;
+    if (world->status == OH_STOPPED)
+        oh_report_error(report, OH_CODE_LIMIT, (oh_place){0}, "%s", world->why_stopped);
+    else if (world->status)
+        report->out_of_memory = true;
+    else if (oh_deadline_has_passed(pace->deadline))
+        oh_report_error(report, OH_CODE_LIMIT, (oh_place){0},
+                        "the processor time for one second of the recording passed the limit of %s (call_seconds)",
+                        OH_NUMBER(replay->ceiling.call_seconds));
+    else if (replay->info.now - pace->since >= OH_SECOND)
+        *pace = (struct pace){replay->info.now, oh_deadline_in(replay->ceiling.call_seconds)};
+}
+
 void oh_replay_run(oh_replay *replay, oh_time until, oh_report *report)
 {
     const oh_text *entries = &replay->tape->entries;
+    struct pace pace = {replay->info.now, oh_deadline_in(replay->ceiling.call_seconds)};
     for (bool over = until >= replay->info.now; over && replay->offset < entries->size && !has_failed(report);) {
         oh_reader in = oh_reader_over(entries->bytes + replay->offset, entries->size - replay->offset);
         oh_entry_parts entry = oh_entry_read(&in);
@@ -215,7 +240,7 @@ void oh_replay_run(oh_replay *replay, oh_time until, oh_report *report)
         if (entry.body.failed)
             oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0}, "the recording is damaged at %s s",
                             OH_NUMBER(oh_seconds(replay->info.now)));
-        report->out_of_memory |= replay->world->status != OH_OK;
+        check_limits(replay, &pace, report);
     }
     replay->lost = has_failed(report);
 }
@@ -298,7 +323,7 @@ oh_status oh_replay_open(const void *recording, size_t size, const oh_world_def 
         *replay = NULL;
     if (!replay || (!recording && size))
         return OH_BAD_ARGUMENT;
-    oh_replay *made = oh_replay_create(def);
+    oh_replay *made = oh_replay_create(def, def->ceiling ? *def->ceiling : oh_untrusted_limits());
     oh_report *report = made ? oh_report_create(&def->allocator) : NULL;
     if (report && oh_tape_read(&made->own, recording, size, report))
         oh_replay_begin(made, &made->own, def, -1, report);

@@ -201,7 +201,7 @@ static void try_out(const oh_rules *rules, const oh_text *text, oh_report *repor
     oh_report *trial = NULL;
     oh_status status = OH_OUT_OF_MEMORY;
     if (sound && OH_ARRAY_PUSH(allocator, sources.files, file))
-        status = oh_script_load_program(&sources, allocator, &with_it, &trial);
+        status = oh_script_load_program(&sources, &rules->ceiling, allocator, &with_it, &trial);
     if (status == OH_OK) {
         oh_report_destroy(trial);
         status = oh_scenario_run(with_it, 0, NULL, &trial);

@@ -118,10 +118,11 @@ struct oh_replay {
     oh_replay_info info;
     oh_text difference;
     oh_scribe scribe;
+    oh_limits ceiling;
 };
 
 /* With an empty tape and no world. NULL when memory ran out. */
-oh_replay *oh_replay_create(const oh_world_def *def);
+oh_replay *oh_replay_create(const oh_world_def *def, oh_limits ceiling);
 /* Gives it a world, at a moment of `tape`. */
 void oh_replay_begin(oh_replay *replay, const oh_tape *tape, const oh_world_def *def, oh_time moment,
                      oh_report *report);

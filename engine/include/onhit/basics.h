@@ -31,7 +31,9 @@ typedef enum oh_status {
     OH_STALE_HANDLE,  /* The unit or instance is gone. Nothing changed. */
     OH_FAILED,        /* A load, a scenario or a save was at fault. See the report. */
     OH_OUT_OF_MEMORY, /* If later calls return it too, the world can only be restored or destroyed. */
-    OH_BUSY           /* A callback tried to change the world that called it. */
+    OH_BUSY,          /* A callback tried to change the world that called it. */
+    OH_STOPPED /* The world passed `world_bytes` or `call_seconds`, and can only be restored or destroyed. Any call that
+                  changes it may give this. */
 } oh_status;
 
 /* Why something was refused, ended or skipped. Scripts see the same words in lower case. */

@@ -35,6 +35,22 @@ typedef struct oh_source {
     size_t size;
 } oh_source;
 
+/* What a project sets under `limits` in onhit.lua. The manual's reference has their meanings. INFINITY is no limit. */
+typedef struct oh_limits {
+    double chain_depth, messages, work, instants;
+    double rule_instructions, rule_bytes;
+    double load_instructions, load_bytes;
+    double scenario_instructions, scenario_bytes;
+    double string_bytes, nesting;
+    double units, instances, events, world_bytes;
+    double call_seconds;
+} oh_limits;
+
+/* A ceiling for scripts from a stranger: the default limits, and a second of processor time for a load or a call. */
+OH_API oh_limits oh_untrusted_limits(void);
+/* A ceiling that leaves a project's limits as they are. */
+OH_API oh_limits oh_no_limits(void);
+
 typedef struct oh_rules_def {
     /* A project: its onhit.lua and every .lua file under scripts/, abilities/ and items/. May be NULL. */
     const char *folder;
@@ -45,6 +61,8 @@ typedef struct oh_rules_def {
     const char *scenario_file;
     oh_files files; /* Where `folder`, `scenario_file`, modules and sheets are read from. */
     oh_logger log;  /* Hears each entry in the report of this load, and of a patch or tweak of its result. */
+    /* No limit is higher than here, whatever onhit.lua says, also in a patch or tweak. It is copied. May be NULL. */
+    const oh_limits *ceiling;
     oh_allocator allocator;
 } oh_rules_def;
 

@@ -63,7 +63,7 @@ OH_API oh_status oh_world_rewind(oh_world *world, oh_time moment, oh_report **re
 /* Plays a recording in a world of its own. */
 typedef struct oh_replay oh_replay;
 
-/* Begins at the very start, before the first call. Of `def`, a replay keeps `events`, `explain` and
+/* Begins at the very start, before the first call. Of `def`, a replay keeps `events`, `explain`, `ceiling` and
  * `allocator`, and asks `space` what the recording has no answer to. The caller destroys *replay, and may free the
  * bytes at once.
  * Errors: OH_FAILED for a cut, damaged or newer recording; OH_BAD_ARGUMENT if `replay` is NULL; OH_OUT_OF_MEMORY. */

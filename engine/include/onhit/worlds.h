@@ -50,6 +50,8 @@ typedef struct oh_world_def {
     /* Hears of a rule's errors and print() as they happen, whatever `events` says, and a reload's notes. It must not
      * call the world. */
     oh_logger log;
+    /* The ceiling for the scripts in a recording or from a server. NULL is oh_untrusted_limits(). */
+    const oh_limits *ceiling;
     oh_allocator allocator;
 } oh_world_def;
 

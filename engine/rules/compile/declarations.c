@@ -35,8 +35,8 @@ const oh_key oh_slot_keys[] = {
     {0}};
 
 const oh_key oh_limit_keys[] = {
-#define X(key, standard, meaning)                                                                                      \
-    {OH_KEY(#key, CONSTANT, NUMBER, oh_rules, limits.key, meaning), .range = OH_RANGE_NOT_NEGATIVE},
+#define X(key, standard, greatest, meaning)                                                                            \
+    {OH_KEY(#key, CONSTANT, NUMBER, oh_rules, limits.key, meaning), .range = OH_RANGE_REACH},
     OH_LIMITS(X)
 #undef X
         {0}};
@@ -338,17 +338,11 @@ void oh_compile(oh_rules *rules, oh_declaration *declarations, uint32_t count, o
 
 void oh_compile_project(oh_rules *rules, const oh_declaration *project, oh_report *report)
 {
-    /* Past these, ids or the C stack would overflow. */
-    enum { DEEPEST_CHAIN = 128, MOST_OBJECTS = 16000000 };
     oh_arena scratch = {.allocator = rules->arena.allocator};
     oh_compiler c = {.rules = rules, .report = report, .scratch = &scratch, .text.allocator = scratch.allocator};
     read_keys(&c, project, oh_project_keys, rules);
     rules->name = oh_compile_string(&c, project->name);
-    if (rules->limits.chain_depth > DEEPEST_CHAIN)
-        oh_compile_error(&c, OH_CODE_BAD_VALUE, project->place, "'chain_depth' can be at most %d", DEEPEST_CHAIN);
-    if (rules->limits.units > MOST_OBJECTS || rules->limits.instances > MOST_OBJECTS)
-        oh_compile_error(&c, OH_CODE_BAD_VALUE, project->place, "'units' and 'instances' can be at most %d",
-                         MOST_OBJECTS);
+    oh_limits_fit(&rules->limits, &rules->ceiling, project->place, report);
     oh_text_free(&c.text);
     oh_arena_free(&scratch);
 }

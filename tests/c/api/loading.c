@@ -251,7 +251,7 @@ TEST(seconds_become_exact_flicks)
 
 TEST(every_status_and_reason_has_a_name)
 {
-    CHECK_NAMES(oh_status_name, oh_status, OH_BUSY + 1);
+    CHECK_NAMES(oh_status_name, oh_status, OH_STOPPED + 1);
     CHECK_NAMES(oh_reason_name, oh_reason, OH_REASON_COUNT);
     ck_assert_str_eq(oh_reason_name(OH_REASON_MISSING), "missing");
     ck_assert_str_eq(oh_version(), PROJECT_VERSION);
