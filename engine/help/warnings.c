@@ -76,6 +76,18 @@ static void check_effect(struct warner *w, const oh_def *def)
              def->name);
 }
 
+/* In most engines these would be about the projectile's own hit. One with a `when` has chosen its hits. */
+static void check_projectile(struct warner *w, const oh_def *def)
+{
+    for (const oh_rule *rule = def->rules; rule < def->rules + def->rule_count; rule++)
+        if (w->uses.rules->triggers[rule->trigger].audience == OH_HEARD_BY_ATTACKER && !rule->when)
+            warn(w, OH_CODE_MISPLACED, rule->place,
+                 "%s on projectile \"%s\" hears every hit of its owner while it flies; use OnContact, or put the rule "
+                 "on "
+                 "the ability that spawns it",
+                 rule->key, def->name);
+}
+
 static void check_tag(struct warner *w, oh_tag_test test)
 {
     static const char *const gaps[OH_TAG_ANYWHERE + 1] = {
@@ -119,9 +131,12 @@ oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report)
         return OH_OUT_OF_MEMORY;
     w.report->out_of_memory = !oh_uses_find(&w.uses, sets);
     if (!w.report->out_of_memory) {
-        for (const oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++)
+        for (const oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
             if (def->kind == OH_KIND_EFFECT && !def->is_extended && !def->retired)
                 check_effect(&w, def);
+            if (def->kind == OH_KIND_PROJECTILE)
+                check_projectile(&w, def);
+        }
         for (uint32_t i = 0; i < w.uses.tests.count; i++)
             check_tag(&w, w.uses.tests.items[i]);
         oh_visit_rules(&(oh_visitor){check_damage, &w}, rules);

@@ -11,12 +11,12 @@ struct flow {
 };
 
 /* One past the last register that it may write, from i.a on. */
-static uint32_t end_of_writes(struct instruction i)
+static uint32_t end_of_writes(const oh_proto *proto, struct instruction i)
 {
     if (i.op == OP_LOADNIL || i.op == OP_SELF)
         return i.a + 1 + (i.op == OP_SELF ? 1 : i.b);
     if (i.op == OP_CALL || i.op == OP_VARARG || (i.op >= OP_FORLOOP && i.op <= OP_TFORLOOP))
-        return REGISTERS;
+        return proto->register_count;
     bool writes = (i.op <= OP_GETFIELD && i.op != OP_SETUPVAL) || (i.op >= OP_NEWTABLE && i.op < OP_MMBIN) ||
                   (i.op >= OP_UNM && i.op <= OP_CONCAT) || i.op == OP_TESTSET || i.op == OP_CLOSURE;
     return i.a + writes;
@@ -30,7 +30,7 @@ static void put(struct flow *flow, uint32_t index, struct content content)
 
 static void forget_since(struct flow *flow, const uint32_t *written, uint32_t since)
 {
-    for (uint32_t r = 0; r < REGISTERS; r++)
+    for (uint32_t r = 0; r < flow->proto->register_count; r++)
         if (written[r] >= since)
             flow->registers[r] = (struct content){0};
 }
@@ -105,7 +105,7 @@ static void follow(struct checker *c, struct flow *flow, struct instruction i)
     bool walks_group = i.op == OP_TFORPREP && flow->registers[i.a].shapes == WALKER;
     struct content result = result_of(c, flow, i, line);
     follow_store(c, flow, i, line);
-    for (uint32_t r = i.a, end = end_of_writes(i); r < end && r < REGISTERS; r++)
+    for (uint32_t r = i.a, end = end_of_writes(flow->proto, i); r < end && r < REGISTERS; r++)
         put(flow, r, r == i.a ? result : (struct content){0});
     /* What a loop's body assigns is unsure from its start. */
     if (i.op == OP_FORPREP || i.op == OP_TFORPREP)
@@ -130,7 +130,7 @@ static void survey(struct flow *flow, uint32_t *joins)
     const oh_proto *proto = flow->proto;
     for (uint32_t pc = 0; pc < proto->code_count; pc++) {
         struct instruction i = decode(proto->code[pc]);
-        for (uint32_t r = i.a, end = end_of_writes(i); r < end && r < REGISTERS; r++)
+        for (uint32_t r = i.a, end = end_of_writes(proto, i); r < end && r < REGISTERS; r++)
             flow->last_written[r] = pc + 1;
         bool loops = i.op == OP_FORPREP || i.op == OP_TFORPREP;
         uint32_t target = pc + 1 + (loops ? i.bx : (uint32_t)i.jump);

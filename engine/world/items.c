@@ -7,6 +7,7 @@ static void announce(oh_world *world, oh_instance_data *instance, double change)
     if (event) {
         event->stacks = instance->stacks;
         event->amount = change;
+        event->flags = instance->def->everyone ? OH_FLAG_INNATE : 0;
     }
 }
 

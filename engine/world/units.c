@@ -254,7 +254,7 @@ static OH_COLD void mark_starting_items(oh_world *world, const oh_unit_data *uni
     for (uint32_t i = first; !world->log.taken && i < world->log.events.count; i++) {
         oh_event *event = &world->log.events.items[i];
         if (event->type == OH_EVENT_ITEM_CHANGED && event->unit.id == unit->id)
-            event->flags |= OH_FLAG_INNATE;
+            event->flags |= OH_FLAG_AT_SPAWN;
     }
 }
 

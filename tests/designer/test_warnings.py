@@ -57,6 +57,12 @@ class Warnings(CommandTest):
             USED + 'effect "E" { duration = 5, stacking = "separate" }',
         ])
 
+    def test_a_projectile_that_hears_all_its_owners_hits(self):
+        self.assert_warn("misplaced", ['projectile "P" { speed = 1, OnHit = self.owner:heal(1) }'], [
+            'projectile "P" { speed = 1, OnContact = self.owner:heal(1) }',
+            'projectile "P" { speed = 1, OnHit = { when = hit.crit, self.owner:heal(1) } }',
+        ])
+
     def test_an_effect_that_nothing_applies(self):
         self.assert_warn("never-applied", [
             IDLE,

@@ -100,6 +100,14 @@ class Changes(SimTest):
         chosen = self.alternatives("Armed --runs 1 --rank-items=Trinket,Whetstone")[1:]
         self.assertEqual([(each["name"], dealt(each)) for each in chosen], [("Whetstone", 350), ("Trinket", 300)])
 
+    def test_an_item_that_the_hero_starts_with_is_ranked_too(self):
+        ranking = self.alternatives("Practice --runs 1 --rank-items --with Whetstone,Cursed.OnHit.chance=0")
+        self.assertIn("Whetstone", [each["name"] for each in ranking])
+
+    def test_a_change_to_a_kind_that_is_not_in_the_fight_is_pointed_out(self):
+        self.assertIn("no Brute appears", self.onhit("sim Practice --runs 1 --compare Brute.Damage=9").stderr)
+        self.assertNotIn("appears", self.onhit("sim Practice --runs 1 --compare Post.Damage=9").stderr)
+
     def test_a_change_that_cannot_be_made_names_its_cause(self):
         self.write("broken.lua", 'item "Axe" { modifers = {} }')
         causes = {

@@ -134,7 +134,7 @@ static void set_lists(json_t *object, const oh_event *event)
 json_t *event_json(const oh_event *event, bool with_terms)
 {
     static const char *const flags[] = {"crit",  "cancelled", "killed", "shield_broken", "waiting",
-                                        "again", "starts",    "ends",   "innate"};
+                                        "again", "starts",    "ends",   "innate",        "at_spawn"};
     json_t *object = need_memory(json_pack("{ss sf}", "type", oh_event_type_name((oh_event_type)event->type), "time",
                                            oh_time_to_seconds(event->time)));
     set_unit(object, "unit", "unit_kind", event->unit, event->unit_kind);

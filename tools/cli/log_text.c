@@ -282,7 +282,7 @@ static void print_terms(FILE *stream, const oh_event *event, int32_t depth)
 /* What a unit starts with, and what trickles in with each tick, would bury the fight. */
 static bool is_routine(const text_log *log, const oh_event *event)
 {
-    return (event->type == OH_EVENT_ITEM_CHANGED && event->flags & OH_FLAG_INNATE) ||
+    return (event->type == OH_EVENT_ITEM_CHANGED && event->flags & OH_FLAG_AT_SPAWN) ||
            (event->type == OH_EVENT_ADJUSTED && strcmp(event->key, "OnTick") == 0 && !log->explain);
 }
 

@@ -97,7 +97,9 @@ bool find_hero(oh_rules *rules, struct hero_hints hints, struct hero *hero)
     oh_world_destroy(world);
 
     const struct fighter *chosen = choose(&watch.fighters, hints, outcome);
-    *hero = (struct hero){.innate_items = watch.innate_items};
+    *hero = (struct hero){.innate_items = watch.innate_items, .kinds = need_memory(json_object())};
+    for (size_t i = 0; i < watch.fighters.count; i++)
+        json_object_set_new_nocheck(hero->kinds, ((const struct fighter *)watch.fighters.items)[i].kind, json_true());
     if (chosen) {
         hero->kind = need_memory(strdup(chosen->kind));
         hero->team = need_memory(strdup(chosen->team));
@@ -121,4 +123,5 @@ void hero_free(struct hero *hero)
     free(hero->kind);
     free(hero->team);
     json_decref(hero->innate_items);
+    json_decref(hero->kinds);
 }

@@ -1,5 +1,5 @@
 /* From options to the rule sets that will fight: the baseline, and those of --compare, --sweep or --rank-items. */
-#include "sim.h"
+#include "settings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,6 +43,20 @@ static json_t *describe(const char *name, const oh_rules *rules, const file_list
     return need_memory(json_pack("{so so ss}", "name", text_json(name), "with", with, "rules", hash));
 }
 
+/* Otherwise a change to a kind that others only extend would pass for one that makes no difference. */
+static void note_absent_kinds(const struct alternative *alternative, const file_list *changes)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        struct setting setting;
+        if (read_setting(alternative->rules, changes->paths[i], &setting) == OF_UNIT &&
+            !json_object_get(alternative->hero.kinds, setting.tweak.name))
+            complain(EXIT_PASSED,
+                     "'%s' may change nothing: no %s appears on seed 1, and kinds that extend it do not take it",
+                     changes->paths[i], setting.tweak.name);
+        free(setting.text);
+    }
+}
+
 /* `more` is what it changes beyond --with, or NULL for the baseline. `value` is its place in a sweep, or NAN. */
 static int add_alternative(struct planner *planner, const char *name, const char *more, double value)
 {
@@ -61,14 +75,15 @@ static int add_alternative(struct planner *planner, const char *name, const char
     if (!isnan(value))
         json_object_set_new(description, "value", json_real(value));
     json_array_append_new(json_object_get(plan->setup, "alternatives"), description);
-    free_file_list(&changes);
-    if (!added->rules)
-        return EXIT_FAILED;
     const char *team = more ? plan->alternatives[0].hero.team : NULL;
-    if (!has_encounter(added->rules, plan->encounter) ||
-        !find_hero(added->rules, (struct hero_hints){plan->encounter, planner->changer.hero, team, common->seconds},
-                   &added->hero))
-        return EXIT_USAGE;
+    struct hero_hints hints = {plan->encounter, planner->changer.hero, team, common->seconds};
+    bool found =
+        added->rules && has_encounter(added->rules, plan->encounter) && find_hero(added->rules, hints, &added->hero);
+    if (found)
+        note_absent_kinds(added, &changes);
+    free_file_list(&changes);
+    if (!found)
+        return added->rules ? EXIT_USAGE : EXIT_FAILED;
     if (!planner->changer.hero)
         planner->changer.hero = need_memory(strdup(added->hero.kind));
     return EXIT_PASSED;

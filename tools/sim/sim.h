@@ -32,6 +32,7 @@ struct hero {
     char *kind, *team;
     bool on_both_sides;
     json_t *innate_items; /* The names of those that every unit has, as keys. */
+    json_t *kinds;        /* Those of the units in that fight, likewise. */
 };
 
 struct hero_hints {

@@ -160,7 +160,7 @@ static bool is_news(const oh_event *event)
     case OH_EVENT_RULE_SKIPPED:
         return strcmp(event->key, "ai") != 0;
     case OH_EVENT_ITEM_CHANGED:
-        return !(event->flags & OH_FLAG_INNATE);
+        return !(event->flags & OH_FLAG_AT_SPAWN);
     case OH_EVENT_ADJUSTED:
         return strcmp(event->key, "OnTick") != 0;
     case OH_EVENT_ABILITY_ENDED:

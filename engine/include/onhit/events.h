@@ -101,7 +101,7 @@ typedef enum oh_event_type {
     OH_EVENT_EFFECT_APPLIED, /* source, name, instance, stacks, duration, flags (AGAIN) */
     OH_EVENT_EFFECT_REMOVED, /* name, instance, reason, stacks (those left; 0 when it ended) */
     OH_EVENT_EFFECT_REFUSED, /* source, name, reason */
-    OH_EVENT_ITEM_CHANGED,   /* name, instance, stacks, amount (the change), flags (INNATE) */
+    OH_EVENT_ITEM_CHANGED,   /* name, instance, stacks, amount (the change), flags (INNATE, AT_SPAWN) */
     OH_EVENT_ABILITY_ACTIVATED, /* name, instance, source (its target) */
     OH_EVENT_ABILITY_REFUSED,   /* name, reason */
     OH_EVENT_ABILITY_ENDED,     /* name, instance, reason (completed or cancelled) */
@@ -137,7 +137,8 @@ enum {
     OH_FLAG_AGAIN = 1 << 5,   /* The effect was already there. */
     OH_FLAG_STARTS = 1 << 6,  /* A cue that lasts until the one with ENDS and the same instance. */
     OH_FLAG_ENDS = 1 << 7,
-    OH_FLAG_INNATE = 1 << 8 /* The unit spawned with the item. */
+    OH_FLAG_INNATE = 1 << 8,  /* The item is one that everyone has. */
+    OH_FLAG_AT_SPAWN = 1 << 9 /* The unit spawned with the item. */
 };
 
 /* Text members are "" when they do not apply, never NULL. */
