@@ -4,10 +4,10 @@ encounter "Ambush" {
   description = "The hero against two wolves and a witch.",
   state = { hero = false },
   steps = {
+    self.owner:spawn("Hero", { team = "Heroes" }),
     self.owner:spawn("Wolf", { team = "Pack", at = { 4, -2, 0 } }),
     self.owner:spawn("Wolf", { team = "Pack", at = { 4, 2, 0 } }),
     self.owner:spawn("Witch", { team = "Pack", at = { 6, 0, 0 } }),
-    self.owner:spawn("Hero", { team = "Heroes" }),
     self:set { hero = self.owner:spawned("Hero").first },
     times(forever, {
       hero:send "TurnStart",
