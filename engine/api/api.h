@@ -74,15 +74,20 @@ OH_INLINE oh_status oh_api_attribute(oh_world *world, oh_attribute attribute, ui
     return OH_OK;
 }
 
+/* NULL unless the id is from these rules. */
+OH_INLINE const oh_def *oh_api_current_definition(const oh_world *world, uint64_t id)
+{
+    uint32_t index = oh_id_index(id);
+    return OH_LIKELY(index < world->rules->def_count && world->rules->defs[index].id == id) ? &world->rules->defs[index]
+                                                                                            : NULL;
+}
+
 OH_INLINE oh_status oh_api_definition(oh_world *world, uint64_t id, uint32_t meanings, const char *what,
                                       const oh_def **def)
 {
-    uint32_t index = oh_id_index(id);
-    if (OH_LIKELY(index < world->rules->def_count)) {
-        *def = &world->rules->defs[index];
-        if (OH_LIKELY((*def)->id == id && meanings >> (*def)->kind & 1))
-            return OH_OK;
-    }
+    *def = oh_api_current_definition(world, id);
+    if (OH_LIKELY(*def && meanings >> (*def)->kind & 1))
+        return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, id, meanings, what);
     if (!symbol)
         return OH_BAD_ARGUMENT;

@@ -15,10 +15,9 @@ oh_apply_def oh_default_apply_def(void)
     return (oh_apply_def){.level = 1, .duration = OH_OWN_DURATION, .stacks = 1};
 }
 
-oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, const oh_apply_def *def,
-                        oh_instance *instance)
+static OH_NOINLINE oh_status apply_carefully(oh_world *world, oh_unit unit, oh_definition effect,
+                                             const oh_apply_def *def, oh_instance *instance)
 {
-    OH_RECORDED(unit_apply, unit, effect, def, instance);
     oh_unit_data *data;
     const oh_def *effect_def;
     oh_application application = {.origin.level = 1, .stacks = 1, .duration = OH_OWN_DURATION};
@@ -36,9 +35,35 @@ oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, con
         application.duration = def->duration < 0 && def->duration != OH_OWN_DURATION ? 0 : def->duration;
     }
     oh_instance_data *applied;
-    oh_reason reason = oh_effect_apply_any(world, data, effect_def, &application, &applied);
+    oh_reason reason = oh_effect_apply(world, data, effect_def, &application, &applied);
     if (instance && applied)
         instance->id = applied->id;
+    return oh_api_conclude(world, reason);
+}
+
+/* One stack with its own duration and state, from a source that is there. Sets the origin's source and level. */
+OH_INLINE bool is_ordinary(const oh_world *world, const oh_apply_def *def, oh_origin *origin)
+{
+    origin->source = oh_unit_by_id(world, def->source.id);
+    origin->level = def->level;
+    return (origin->source || !def->source.id) && isfinite(def->level) && def->stacks == 1 && !def->state_count &&
+           def->duration == OH_OWN_DURATION;
+}
+
+oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, const oh_apply_def *def,
+                        oh_instance *instance)
+{
+    OH_RECORDED(unit_apply, unit, effect, def, instance);
+    oh_unit_data *data = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, unit.id) : NULL;
+    const oh_def *effect_def = data ? oh_api_current_definition(world, effect.id) : NULL;
+    oh_origin origin = {.level = 1};
+    if (OH_UNLIKELY(!effect_def || !oh_applies_plainly(world, data, effect_def) ||
+                    (def && !is_ordinary(world, def, &origin))))
+        return apply_carefully(world, unit, effect, def, instance);
+    oh_instance_data *applied;
+    oh_reason reason = oh_plain_apply(world, data, effect_def, origin, &applied);
+    if (instance)
+        instance->id = applied ? applied->id : 0;
     return oh_api_conclude(world, reason);
 }
 

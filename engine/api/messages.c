@@ -84,71 +84,111 @@ OH_INLINE oh_status read_hit(oh_world *world, double amount, const oh_hit_def *d
     return rare_options(def) ? read_rare_options(world, def, request, target) : OH_OK;
 }
 
-OH_INLINE oh_status send_hits(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
-                              const oh_hit_request *request, oh_hit *results)
+static oh_hit result_of(oh_world *world, const oh_hit_message *hit)
 {
-    oh_hit_message *hits;
-    if (!oh_hits_send(world, targets, count, amount, request, &hits))
-        return oh_api_decline(world, OH_REASON_ERROR);
+    if (!hit || world->status)
+        return (oh_hit){.flags = OH_FLAG_CANCELLED};
+    oh_explanation explanation = oh_hit_explain(world, hit, &world->answers);
+    return (oh_hit){hit->base,
+                    hit->outgoing,
+                    hit->message.amount,
+                    hit->message.dealt,
+                    explanation.terms,
+                    explanation.term_count,
+                    hit->message.flags & OH_PUBLIC_FLAGS};
+}
+
+/* Ends the cause that these hits began. They are NULL if they were dropped. */
+static oh_status finish_hits(oh_world *world, const oh_hit_message *hits, uint32_t count, oh_hit *results)
+{
     oh_world_run(world);
     if (results)
         oh_arena_clear(&world->answers);
-    for (uint32_t i = 0; results && i < count; i++) {
-        results[i] = (oh_hit){.flags = OH_FLAG_CANCELLED};
-        if (!hits || world->status)
-            continue;
-        oh_explanation explanation = oh_hit_explain(world, &hits[i], &world->answers);
-        results[i] = (oh_hit){hits[i].base,
-                              hits[i].outgoing,
-                              hits[i].message.amount,
-                              hits[i].message.dealt,
-                              explanation.terms,
-                              explanation.term_count,
-                              hits[i].message.flags & OH_PUBLIC_FLAGS};
-    }
+    for (uint32_t i = 0; results && i < count; i++)
+        results[i] = result_of(world, hits ? &hits[i] : NULL);
     oh_world_tidy(world);
     return world->status;
 }
 
-static OH_NOINLINE oh_status damage_the_long_way(oh_world *world, oh_unit target, double amount, const oh_hit_def *def,
-                                                 oh_hit *hit)
+static oh_status send_hits(oh_world *world, const oh_hit_target *targets, uint32_t count, double amount,
+                           const oh_hit_request *request, oh_hit *results)
+{
+    oh_hit_message *hits;
+    if (!oh_hits_send(world, targets, count, amount, request, &hits))
+        return oh_api_decline(world, OH_REASON_ERROR);
+    return finish_hits(world, hits, count, results);
+}
+
+/* With nothing else under way, a hit of its own need not wait in the queue. */
+OH_INLINE void address_own_hit(oh_world *world, oh_hit_message *hit, oh_unit_data *unit, double amount,
+                               const oh_hit_request *request)
+{
+    oh_message_init(world, &hit->message, NULL, OH_MODIFY_OUTGOING_DAMAGE, unit);
+    oh_hit_address(hit, amount, request);
+    world->message_count = world->hit_count = 1;
+}
+
+OH_INLINE bool may_skip_the_queue(const oh_world *world, const oh_hit_def *def)
+{
+    return !(world->log.explains || world->long_ways || (def && rare_options(def)));
+}
+
+/* The whole of a hit that leaves plainly, if nothing answers it. False, having done nothing, if not. */
+OH_INLINE bool land_unheard(oh_world *world, oh_unit_data *unit, double amount, uint32_t flags, oh_hit *result)
+{
+    double dealt;
+    if (oh_target_reacts(unit) || !oh_hit_drain_plainly(world, unit, amount, &dealt))
+        return false;
+    if (result)
+        *result = (oh_hit){amount, amount, dealt, dealt, .flags = flags & OH_PUBLIC_FLAGS};
+    return true;
+}
+
+OH_INLINE bool leaves_unheard(const oh_world *world, const oh_hit_request *request)
+{
+    return oh_hit_leaves_plainly(world, request->source) && !oh_source_reacts(request->source, request->proc);
+}
+
+static OH_NOINLINE oh_status damage_carefully(oh_world *world, oh_unit target, double amount, const oh_hit_def *def,
+                                              oh_hit *result)
 {
     oh_hit_target one = {0};
     oh_hit_request request;
     OH_TRY(oh_api_unit(world, target, &one.unit));
     OH_TRY(read_hit(world, amount, def, &request, &one));
-    return send_hits(world, &one, 1, amount, &request, hit);
-}
-
-/* With nothing else under way, a hit of its own need not wait in the queue. */
-OH_INLINE void address_own_hit(oh_world *world, oh_hit_message *hit, oh_unit_data *unit, double amount,
-                               oh_unit_data *source)
-{
-    oh_message_init(world, &hit->message, NULL, OH_MODIFY_OUTGOING_DAMAGE, unit);
-    oh_hit_address(hit, amount, &(oh_hit_request){.source = source, .proc = 1});
-    world->message_count = world->hit_count = 1;
+    if (!may_skip_the_queue(world, def))
+        return send_hits(world, &one, 1, amount, &request, result);
+    if (leaves_unheard(world, &request) && land_unheard(world, one.unit, amount, request.flags, result))
+        return oh_api_finish(world);
+    oh_hit_message hit;
+    address_own_hit(world, &hit, one.unit, amount, &request);
+    oh_hit_complete(&hit);
+    oh_hit_deliver_one(world, &hit);
+    return finish_hits(world, &hit, 1, result);
 }
 
 static OH_NOINLINE oh_status damage_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
 {
     oh_hit_message hit;
-    address_own_hit(world, &hit, unit, amount, source);
+    address_own_hit(world, &hit, unit, amount, &(oh_hit_request){.source = source, .proc = 1});
     oh_hit_complete(&hit);
     oh_hit_deliver_one(world, &hit);
     return oh_api_finish(world);
 }
 
-static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
+static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, double amount, double dealt,
+                                           oh_unit_data *source)
 {
     oh_hit_message hit;
-    address_own_hit(world, &hit, unit, amount, source);
+    address_own_hit(world, &hit, unit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    hit.message.dealt = dealt;
     oh_hit_react_plainly(world, &hit);
     return oh_api_finish(world);
 }
 
 OH_INLINE bool is_ordinary(const oh_hit_def *def)
 {
-    return !(rare_options(def) | def->tag_count) && !def->crit && def->bonuses && def->proc == 1;
+    return !(rare_options(def) | def->tag_count | (uint32_t)def->crit) && def->bonuses && def->proc == 1;
 }
 
 oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
@@ -157,12 +197,28 @@ oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const o
     oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
     oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
     if (OH_UNLIKELY(!unit || hit || world->log.explains || (def && !((source || !def->source.id) && is_ordinary(def)))))
-        return damage_the_long_way(world, target, amount, def, hit);
-    if (oh_hit_drain_plainly(world, unit, source, amount))
-        return oh_hit_has_reactions(unit, source, 1) ? react_at_once(world, unit, amount, source) : OH_OK;
+        return damage_carefully(world, target, amount, def, hit);
+    double dealt;
+    if (oh_hit_leaves_plainly(world, source) && oh_hit_drain_plainly(world, unit, amount, &dealt)) {
+        if (oh_hit_has_reactions(unit, source, 1))
+            return react_at_once(world, unit, amount, dealt, source);
+        world->work = 0;
+        return OH_OK;
+    }
     if (OH_UNLIKELY(world->long_ways || !oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
-        return damage_the_long_way(world, target, amount, def, hit);
+        return damage_carefully(world, target, amount, def, hit);
     return damage_at_once(world, unit, amount, source);
+}
+
+/* Returns how many hits at the front of a container were unheard, and so are done with. */
+static OH_NOINLINE uint32_t land_while_unheard(oh_world *world, oh_units targets, double amount, uint32_t flags,
+                                               oh_hit *results)
+{
+    uint32_t done = 0;
+    while (done < targets.count && land_unheard(world, oh_unit_at(world, oh_id_slot(targets.items[done].id)), amount,
+                                                flags, results ? &results[done] : NULL))
+        done++;
+    return done;
 }
 
 oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, const oh_hit_def *def, oh_hit *hits)
@@ -174,14 +230,20 @@ oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, cons
     if (targets.count && !targets.items)
         return oh_api_reject(world, OH_BAD_ARGUMENT, "the list of targets is NULL, but its count is %u", targets.count);
     OH_TRY(read_hit(world, amount, def, &request, &common));
-    oh_hit_target *each = oh_take(world, &world->messages, targets.count * sizeof *each);
-    if (!each)
+    for (uint32_t i = 0; i < targets.count; i++)
+        if (OH_UNLIKELY(!oh_unit_by_id(world, targets.items[i].id)))
+            return oh_api_no_unit(world, targets.items[i]);
+    bool plain = targets.count <= world->most.hits && may_skip_the_queue(world, def) && leaves_unheard(world, &request);
+    uint32_t done = plain ? land_while_unheard(world, targets, amount, request.flags, hits) : 0;
+    world->hit_count = done;
+    oh_hit_target *rest = oh_take(world, &world->messages, (targets.count - done) * sizeof *rest);
+    if (!rest)
         return world->status;
-    for (uint32_t i = 0; i < targets.count; i++) {
-        each[i] = common;
-        OH_TRY(oh_api_unit(world, targets.items[i], &each[i].unit));
+    for (uint32_t i = done; i < targets.count; i++) {
+        rest[i - done] = common;
+        rest[i - done].unit = oh_unit_at(world, oh_id_slot(targets.items[i].id));
     }
-    return send_hits(world, each, targets.count, amount, &request, hits);
+    return send_hits(world, rest, targets.count - done, amount, &request, hits ? hits + done : NULL);
 }
 
 oh_status oh_unit_heal(oh_world *world, oh_unit unit, double amount, const oh_heal_def *def, double *healed)

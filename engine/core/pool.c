@@ -8,6 +8,7 @@ static bool add_slab(oh_pool *pool, const oh_allocator *allocator)
     oh_slab slab = {.first = pool->capacity, .count = count ? count : PAGE};
     uint32_t pages = (slab.first + slab.count) / PAGE;
     if (slab.first >= MOST_SLOTS || !OH_ARRAY_RESERVE(allocator, pool->pages, pages) ||
+        (pool->listed && !OH_ARRAY_RESERVE(allocator, pool->slots, slab.first + slab.count)) ||
         !OH_ARRAY_RESERVE(allocator, pool->slabs, pool->slabs.count + 1))
         return false;
     slab.memory = oh_resize(allocator, NULL, 0, (size_t)slab.count * pool->stride);
@@ -19,6 +20,8 @@ static bool add_slab(oh_pool *pool, const oh_allocator *allocator)
     pool->slabs.items[pool->slabs.count++] = slab;
     while (pool->pages.count < pages)
         pool->pages.items[pool->pages.count++] = (uintptr_t)slab.memory - (uintptr_t)slab.first * pool->stride;
+    for (uint32_t i = 0; pool->listed && i < slab.count; i++)
+        pool->slots.items[pool->slots.count++] = slab.memory + (size_t)i * pool->stride;
     pool->capacity += slab.count;
     return true;
 }
@@ -71,5 +74,7 @@ void oh_pool_free(oh_pool *pool, const oh_allocator *allocator)
         oh_free(allocator, pool->slabs.items[i].memory, (size_t)pool->slabs.items[i].count * pool->stride);
     OH_ARRAY_FREE(allocator, pool->slabs);
     OH_ARRAY_FREE(allocator, pool->pages);
-    *pool = oh_pool_make(pool->stride, pool->growth);
+    OH_ARRAY_FREE(allocator, pool->slots);
+    pool->used = 1;
+    pool->capacity = 0;
 }

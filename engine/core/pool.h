@@ -15,7 +15,9 @@ typedef struct oh_slab {
 /* The slabs' sizes depend only on `growth`, so two pools with the same one have the same layout. */
 typedef struct oh_pool {
     OH_ARRAY(uintptr_t) pages; /* Each is offset so that adding index * stride gives the slot. */
+    OH_ARRAY(void *) slots;    /* Each one's address, if `listed`. */
     uint32_t stride, used, capacity;
+    bool listed;
     uint32_t growth; /* Each slab adds capacity >> growth slots. */
     OH_ARRAY(oh_slab) slabs;
 } oh_pool;
@@ -29,6 +31,14 @@ OH_INLINE oh_pool oh_pool_make(uint32_t stride, uint32_t growth)
 OH_INLINE void *oh_pool_at(const oh_pool *pool, uint32_t index, size_t stride)
 {
     return (void *)(pool->pages.items[index >> OH_POOL_PAGE_BITS] + index * stride);
+}
+
+/* For slots whose size is not a constant: a table of addresses spares each look-up the multiplication. */
+OH_INLINE oh_pool oh_pool_make_listed(uint32_t stride, uint32_t growth)
+{
+    oh_pool pool = oh_pool_make(stride, growth);
+    pool.listed = true;
+    return pool;
 }
 
 bool oh_pool_reserve(oh_pool *pool, const oh_allocator *allocator, uint32_t capacity);

@@ -72,12 +72,14 @@ typedef struct oh_rule {
     uint32_t order;         /* Sorts a unit's listeners: by trigger, then by priority. */
     uint32_t cooldown_slot; /* Among its definition's rules with a cooldown. */
     bool even, repeats;
-    bool gated;             /* It has a condition, a chance or a cooldown. */
-    bool only_needs_source; /* That is its only gate. */
-    bool needs_source;      /* It is compiled, and uses the message's source. */
-    bool own_hits;          /* An ability's attacker rule. */
-    bool wakes;             /* It is a wait_for step. */
-    bool marks_hit;         /* It is compiled, and sets crit or adds a tag. */
+    bool gated;        /* It has a condition, a chance or a cooldown. */
+    bool previews;     /* It has conditions or only edits, and trying those first has no side effects. */
+    bool only_edits;   /* It is one such edit of a hit's amount, with no chance or cooldown. */
+    bool fixed_edit;   /* That edit is an add or a scale by a constant, and has no conditions either. */
+    bool needs_source; /* It is compiled, and uses the message's source. */
+    bool own_hits;     /* An ability's attacker rule. */
+    bool wakes;        /* It is a wait_for step. */
+    bool marks_hit;    /* It is compiled, and sets crit or adds a tag. */
     double priority;
     const char *key;
     uint32_t position; /* Among the rules under its key, from 1. */
@@ -98,6 +100,8 @@ typedef struct oh_modifier {
     oh_term_kind operation;
     bool adds;    /* It is an add in no bucket. */
     bool is_last; /* Of its definition's modifiers of this attribute. */
+    bool linear;  /* It has no condition, and its value is fixed + each * stacks, which cannot overflow. */
+    double fixed, each;
     double priority;
     oh_reads reads;
     oh_place place;

@@ -79,9 +79,7 @@ static int by_identity(const void *left, const void *right)
 static void link_rule(oh_rules *rules, oh_def *def, oh_rule *rule, oh_rule **all)
 {
     all[rules->rule_count++] = rule;
-    bool tested = rule->when || rule->unless || rule->chance || rule->cooldown;
-    rule->gated = tested || rule->needs_source;
-    rule->only_needs_source = !tested;
+    rule->gated = rule->when || rule->unless || rule->chance || rule->cooldown;
     if (rule->trigger == OH_NONE)
         return;
     oh_audience audience = rules->triggers[rule->trigger].audience;
@@ -130,6 +128,7 @@ static void link_modifiers(oh_def *def, oh_read_list *list)
         oh_reads_add(list, modifier->when);
         modifier->reads = oh_reads_take(list);
         modifier->adds = modifier->operation == OH_TERM_ADD && !modifier->bucket;
+        oh_modifier_find_shortcut(modifier);
         modifier->is_last =
             modifier + 1 == def->modifiers + def->modifier_count || modifier[1].attribute != modifier->attribute;
         if (oh_node_varies(modifier->value) || oh_node_varies(modifier->when))

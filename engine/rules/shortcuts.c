@@ -112,6 +112,18 @@ static uint32_t cost_of(const oh_rule *rule)
     return cost;
 }
 
+/* It calls no Lua, rolls no dice and asks nothing of the host, so it needs no running rule and may be tried twice. */
+static bool is_pure(const oh_node *node)
+{
+    const uint64_t impure = OH_TOPIC_CROWD | OH_TOPIC_FLEETING | OH_TOPIC_CASTS;
+    if (!node)
+        return true;
+    bool pure = node->op != OH_OP_FUNCTION && (node->op != OH_OP_CALL || !(oh_words[node->id].topics & impure));
+    for (uint32_t i = 0; pure && i < node->count; i++)
+        pure = is_pure(&node->args[i]);
+    return pure;
+}
+
 bool oh_rule_find_shortcuts(oh_rule *rule, oh_arena *arena)
 {
     rule->cost = cost_of(rule);
@@ -119,7 +131,22 @@ bool oh_rule_find_shortcuts(oh_rule *rule, oh_arena *arena)
     for (uint32_t i = 0; plan && i < rule->action_count; i++)
         plan[i] = action_of(rule, &rule->actions[i]);
     rule->plan = plan;
+    rule->only_edits = plan && rule->action_count == 1 && plan->kind >= OH_ACTION_ADD && is_pure(plan->amount) &&
+                       !rule->chance && !rule->cooldown;
+    rule->fixed_edit = rule->only_edits && plan->kind != OH_ACTION_SET_AMOUNT && !oh_node_varies(plan->amount) &&
+                       !rule->when && !rule->unless && !rule->wakes;
+    rule->previews = (rule->when || rule->unless || rule->only_edits) && is_pure(rule->when) && is_pure(rule->unless);
     return plan || !rule->action_count;
+}
+
+void oh_modifier_find_shortcut(oh_modifier *modifier)
+{
+    const oh_node *value = modifier->value;
+    bool constant = value->op == OH_OP_CONSTANT;
+    modifier->fixed = constant ? value->constant.number : 0;
+    modifier->each = constant ? 0 : value->leaf.factor;
+    modifier->linear = !modifier->when && (constant || value->leaf.kind == OH_LEAF_STACKS) &&
+                       isfinite(modifier->each * OH_MOST_STACKS);
 }
 
 static bool is_plain_effect(const oh_def *def)

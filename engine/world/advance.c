@@ -73,7 +73,7 @@ static void expire(oh_world *world, oh_instance_data *instance)
         oh_auras_retry(world, oh_owner(world, instance));
 }
 
-static void fire(oh_world *world, oh_instance_data *instance, oh_timer_kind kind)
+OH_INLINE void fire(oh_world *world, oh_instance_data *instance, oh_timer_kind kind)
 {
     bool keeps_chain =
         oh_def_is_placed(instance->def) || (kind == OH_TIMER_EXPIRE && instance->flags & OH_INSTANCE_EXPIRES_AT_ONCE);
@@ -177,17 +177,31 @@ OH_INLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *i
     world->work = work;
 }
 
+/* A run's instances and their owners lie far apart, so each would be a cache miss. */
+OH_INLINE void look_ahead(const oh_world *world, const oh_instance_data *instance)
+{
+    if (!instance->timer_next)
+        return;
+    const oh_instance_data *next = oh_instance_at(world, instance->timer_next);
+    const oh_unit_data *owner = oh_owner(world, next);
+    OH_PREFETCH(owner);
+    OH_PREFETCH(owner->cells);
+    OH_PREFETCH(&oh_instance_at(world, next->timer_next)->timer_next);
+}
+
 uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work)
 {
     struct oh_counters *is = &world->state.is;
     struct pace pace = {0};
-    oh_due set;
+    oh_timer_cursor cursor = {0};
     world->deadline = oh_deadline_in(world->rules->limits.call_seconds);
-    for (oh_instance_data *instance; !world->status && (instance = oh_timers_first(world, until, &set));) {
+    for (oh_instance_data *instance; !world->status && (instance = oh_timers_next(world, until, &cursor));) {
+        oh_due set = cursor.due;
         if (set.time > is->now && OH_UNLIKELY((double)(pace.work + world->work) > most_work)) {
             until = is->now;
             break;
         }
+        look_ahead(world, instance);
         oh_timer_clear(world, instance);
         oh_due due = next_due(world, instance);
         if (due.time > set.time || (due.time == set.time && due.kind > set.kind)) {

@@ -29,7 +29,7 @@ OH_INLINE double defined_base(oh_world *world, oh_unit_data *unit, uint32_t attr
 
 OH_INLINE oh_adjustment *adjustment_of(const oh_world *world, const oh_unit_data *unit, uint32_t attribute)
 {
-    for (uint32_t i = 0; i < unit->adjustments.count; i++) {
+    for (uint32_t i = 0; unit->adjusted & OH_TOPIC_ATTRIBUTE(attribute) && i < unit->adjustments.count; i++) {
         oh_adjustment *adjustment = &OH_VEC_ITEMS(world, unit->adjustments, oh_adjustment)[i];
         if (adjustment->attribute == attribute)
             return adjustment;
@@ -218,6 +218,7 @@ oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t 
     oh_adjustment *adjustment = OH_VEC_INSERT(world, &unit->adjustments, oh_adjustment, place);
     if (adjustment)
         *adjustment = (oh_adjustment){.attribute = attribute};
+    unit->adjusted |= (uint32_t)OH_TOPIC_ATTRIBUTE(attribute);
     return adjustment;
 }
 

@@ -70,9 +70,9 @@ static bool update(oh_world *world, oh_instance_data *instance, oh_unit_data *ow
 
 void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, bool stays)
 {
-    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
     bool changed = false;
-    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
+    for (uint32_t i = 0; i < instance->def->modifier_count; i++) {
+        const oh_modifier *modifier = &instance->def->modifiers[i];
         oh_applied *applied = &oh_crowd_member_of(world, instance, modifier)->applied;
         if (!applied->modifier)
             *applied = (oh_applied){instance->id, modifier, .attribute = modifier->attribute};
@@ -80,10 +80,9 @@ void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_u
             oh_modifier_leave(world, owner, applied);
         changed |= update(world, instance, owner, modifier, stays);
         if (modifier->is_last && changed && oh_exists(owner)) {
-            const oh_applied *entries = oh_vec_items(world, owner->modifiers);
-            oh_attribute_sum(world, owner, entries,
-                             oh_modifiers_place(entries, owner->modifiers.count, modifier->attribute, 0),
-                             modifier->attribute);
+            oh_modifier_list list = oh_modifiers_of(world, owner);
+            list.at = list.first + oh_modifiers_place(list.first, owner->modifiers.count, modifier->attribute, 0);
+            oh_attribute_sum(world, owner, list, modifier->attribute);
             changed = false;
         }
     }

@@ -38,6 +38,48 @@ static uint32_t place_of(const oh_listener *listeners, uint32_t count, const oh_
     return low;
 }
 
+OH_INLINE uint32_t first_for(const oh_listener *listeners, uint32_t count, uint32_t trigger)
+{
+    uint32_t low = 0;
+    while (count - low > FEW_LISTENERS) {
+        uint32_t middle = (low + count) / 2;
+        if (listeners[middle].trigger < trigger)
+            low = middle + 1;
+        else
+            count = middle + 1;
+    }
+    while (low < count && listeners[low].trigger < trigger)
+        low++;
+    return low;
+}
+
+/* Flat weaknesses and resistances come to the same for every hit, so they are folded when they come and go. */
+static void fold_incoming(oh_world *world, oh_unit_data *unit)
+{
+    const oh_listener *listeners = oh_vec_items(world, unit->listeners);
+    oh_hit_sum sum = {.multiply = 1};
+    oh_arena_mark mark = oh_arena_here(&world->messages);
+    unit->incoming = oh_hit_sum_fold(&sum);
+    unit->incoming_cost = 0;
+    for (uint32_t i = first_for(listeners, unit->listeners.count, OH_MODIFY_INCOMING_DAMAGE);
+         i < unit->listeners.count && listeners[i].trigger == OH_MODIFY_INCOMING_DAMAGE; i++) {
+        const oh_action *edit = listeners[i].rule->plan;
+        bool fixed = listeners[i].rule->fixed_edit && !is_crowd(&listeners[i]);
+        if (fixed) {
+            unit->incoming_cost += listeners[i].rule->cost;
+            oh_hit_sum_add(world, &sum, oh_action_operation(edit), edit->amount->constant.number,
+                           oh_action_bucket(edit), NULL);
+            unit->incoming = oh_hit_sum_fold(&sum);
+        }
+        if (!fixed || !(fabs(unit->incoming.add) < OH_FAR_FROM_OVERFLOW &&
+                        fabs(unit->incoming.multiply) < OH_FAR_FROM_OVERFLOW)) {
+            unit->incoming.multiply = NAN;
+            break;
+        }
+    }
+    oh_arena_rewind(&world->messages, mark);
+}
+
 void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh_rule *rule)
 {
     oh_unit_data *unit = oh_owner(world, instance);
@@ -56,6 +98,8 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
     if (gap)
         *gap = listener;
     unit->heard |= oh_trigger_bit(rule->trigger);
+    if (rule->trigger == OH_MODIFY_INCOMING_DAMAGE)
+        fold_incoming(world, unit);
 }
 
 void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const oh_rule *rule)
@@ -75,6 +119,8 @@ void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const
                   (place + 1 < count && listeners[place].trigger == rule->trigger);
     if (!others && rule->trigger < OH_BUILT_IN_TRIGGERS)
         unit->heard &= ~oh_trigger_bit(rule->trigger);
+    if (rule->trigger == OH_MODIFY_INCOMING_DAMAGE)
+        fold_incoming(world, unit);
 }
 
 void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool own_hits, bool on)
@@ -85,33 +131,21 @@ void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool
             (on ? oh_listener_add : oh_listener_remove)(world, instance, rule);
 }
 
-OH_INLINE void hear(oh_world *world, oh_frame *frame, oh_listener listener)
+/* Returns false if all that it did was arithmetic on the message. */
+OH_INLINE bool hear(oh_world *world, oh_scope *scope, uint64_t id, const oh_rule *rule)
 {
-    oh_instance_data *instance = oh_instance_of(world, listener.instance);
-    const oh_rule *rule = listener.rule;
-    if (OH_UNLIKELY(rule->own_hits)
-            ? frame->scope.message->def != instance->def || instance->flags & OH_INSTANCE_DISABLED
-            : !oh_is_on(instance))
-        return;
-    if (OH_UNLIKELY(rule->wakes))
-        oh_steps_hear(world, instance, rule, frame->scope.message);
-    else
-        oh_rule_run(world, frame, instance, rule);
-}
-
-OH_INLINE uint32_t first_for(const oh_listener *listeners, uint32_t count, uint32_t trigger)
-{
-    uint32_t low = 0;
-    while (count - low > FEW_LISTENERS) {
-        uint32_t middle = (low + count) / 2;
-        if (listeners[middle].trigger < trigger)
-            low = middle + 1;
-        else
-            count = middle + 1;
+    oh_instance_data *instance = scope->self = oh_instance_of(world, id);
+    if (OH_UNLIKELY(rule->own_hits) ? scope->message->def != instance->def || instance->flags & OH_INSTANCE_DISABLED
+                                    : !oh_is_on(instance))
+        return false;
+    if (OH_UNLIKELY(rule->wakes)) {
+        oh_steps_hear(world, instance, rule, scope->message);
+        return true;
     }
-    while (low < count && listeners[low].trigger < trigger)
-        low++;
-    return low;
+    oh_preview preview = oh_rule_preview(world, scope, rule);
+    if (preview != OH_PREVIEW_DONE)
+        oh_rule_run(world, scope->owner, scope->message, scope->self, rule, preview == OH_PREVIEW_ALLOWED);
+    return preview != OH_PREVIEW_DONE;
 }
 
 static bool goes_on(const oh_message *message)
@@ -159,11 +193,10 @@ static oh_listener next_after(const oh_world *world, const oh_unit_data *unit, c
 static OH_NOINLINE void dispatch_carefully(oh_world *world, oh_unit_data *unit, oh_message *message, oh_listener last,
                                            uint32_t edits)
 {
-    oh_frame frame;
-    oh_frame_open(world, &frame, unit, message);
+    oh_scope scope = {.owner = unit, .message = message};
     while (goes_on(message) && (last = next_after(world, unit, &last)).rule)
         if (last.added - edits - 1 >= unit->listener_edits - edits)
-            hear(world, &frame, last);
+            hear(world, &scope, last.instance, last.rule);
 }
 
 void oh_dispatch_after(oh_world *world, oh_unit_data *unit, oh_message *message, oh_listener after)
@@ -173,18 +206,20 @@ void oh_dispatch_after(oh_world *world, oh_unit_data *unit, oh_message *message,
 
 void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message)
 {
-    const oh_listener *listeners = oh_vec_items(world, unit->listeners);
-    const oh_listener *end = listeners + unit->listeners.count;
+    const oh_listener *next = oh_vec_items(world, unit->listeners);
+    const oh_listener *end = next + unit->listeners.count;
     uint32_t edits = unit->listener_edits;
-    oh_frame frame;
-    oh_frame_open(world, &frame, unit, message);
-    for (const oh_listener *next = listeners + first_for(listeners, unit->listeners.count, frame.stage);
-         next < end && next->trigger == frame.stage; next++) {
-        oh_listener listener = {next->instance, next->rule};
-        if (OH_LIKELY(!is_crowd(&listener)))
-            hear(world, &frame, listener);
-        if (OH_UNLIKELY(is_crowd(&listener) || unit->listener_edits != edits) || !goes_on(message)) {
-            dispatch_carefully(world, unit, message, listener, edits);
+    uint32_t trigger = message->trigger;
+    oh_scope scope;
+    scope.owner = unit;
+    scope.message = message;
+    for (next += first_for(next, unit->listeners.count, trigger); next < end && next->trigger == trigger; next++) {
+        uint64_t id = next->instance;
+        const oh_rule *rule = next->rule;
+        if (OH_UNLIKELY(is_crowd(next)) ||
+            (hear(world, &scope, id, rule) &&
+             OH_UNLIKELY(scope.owner->listener_edits != edits || !goes_on(scope.message)))) {
+            dispatch_carefully(world, scope.owner, scope.message, (oh_listener){id, rule, trigger, 0}, edits);
             return;
         }
     }
@@ -192,14 +227,12 @@ void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message)
 
 void oh_dispatch_own(oh_world *world, oh_message *message)
 {
-    oh_frame frame;
-    oh_frame_open(world, &frame, message->target, message);
     oh_instance_data *instance = message->instance;
     const oh_def *def = instance->def;
     for (const oh_rule *rule = def->rules; rule < def->rules + def->rule_count && rule->trigger <= message->trigger;
          rule++)
         if (rule->trigger == message->trigger && (oh_is_on(instance) || message->flags & OH_MESSAGE_ALWAYS))
-            oh_rule_run(world, &frame, instance, rule);
+            oh_rule_run(world, message->target, message, instance, rule, false);
     if (instance->steps && oh_is_on(instance))
         oh_steps_hear_own(world, instance, message);
 }

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+enum { UNIT_BITS = 4 };
+_Static_assert(OH_HEAP_UNIT == 1 << UNIT_BITS && OH_SIZE_CLASSES + UNIT_BITS < 32, "a vector's room fits its bits");
+
 static uint32_t size_class(size_t size)
 {
     uint32_t size_class = 0;
@@ -44,24 +47,24 @@ void oh_heap_give(oh_world *world, uint32_t block, size_t size)
 bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept)
 {
     uint32_t wanted = size_class(bytes);
-    if (vec->block && wanted <= vec->size_class)
+    if (wanted + UNIT_BITS <= vec->room_bits)
         return true;
     uint32_t block = take(world, wanted);
     if (!block)
         return false;
     if (vec->block) {
         memcpy(oh_heap_at(world, block), oh_vec_items(world, *vec), kept);
-        oh_block_give(world, vec->block, vec->size_class);
+        oh_block_give(world, vec->block, vec->room_bits - UNIT_BITS);
     }
     vec->block = block & ((1U << 27) - 1);
-    vec->size_class = wanted & 31;
+    vec->room_bits = (wanted + UNIT_BITS) & 31;
     return true;
 }
 
 void oh_vec_free(oh_world *world, oh_vec *vec)
 {
     if (vec->block)
-        oh_block_give(world, vec->block, vec->size_class);
+        oh_block_give(world, vec->block, vec->room_bits - UNIT_BITS);
     *vec = (oh_vec){0};
 }
 

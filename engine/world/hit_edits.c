@@ -12,7 +12,7 @@ void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, do
         sum->multiply *= value;
 }
 
-double oh_hit_sum_result(const oh_hit_sum *sum)
+oh_fixed_edit oh_hit_sum_fold(const oh_hit_sum *sum)
 {
     double add = sum->add;
     double multiply = sum->multiply;
@@ -22,7 +22,12 @@ double oh_hit_sum_result(const oh_hit_sum *sum)
         else
             multiply *= tally->value;
     }
-    return (sum->start + add) * multiply;
+    return (oh_fixed_edit){add, multiply};
+}
+
+double oh_hit_sum_result(const oh_hit_sum *sum)
+{
+    return oh_fixed_edit_apply(oh_hit_sum_fold(sum), sum->start);
 }
 
 bool oh_hit_add_term_fully(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,

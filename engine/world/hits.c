@@ -156,7 +156,7 @@ static OH_NOINLINE bool receive(oh_world *world, oh_hit_message *hit)
     }
 }
 
-OH_INLINE void drain(oh_world *world, oh_hit_message *hit)
+static OH_NOINLINE void drain(oh_world *world, oh_hit_message *hit)
 {
     oh_unit_data *target = hit->message.target;
     const oh_id_list *pools = hit->pools ? hit->pools : target->kind->unit.pools;
@@ -212,7 +212,7 @@ OH_INLINE void react(oh_world *world, oh_hit_message *hit)
 void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit)
 {
     oh_hit_complete(hit);
-    hit->message.dealt = hit->message.amount;
+    hit->message.amount = hit->message.dealt;
     hit->message.flags &= ~(uint32_t)OH_MESSAGE_BARE;
     react(world, hit);
 }
@@ -247,6 +247,31 @@ static OH_NOINLINE void send_knockback(oh_world *world, const oh_hit_message *hi
     oh_knockback_send(world, hit->details->knockback);
 }
 
+/* Stages 6 and 7. */
+static OH_NOINLINE void conclude(oh_world *world, oh_hit_message *hit, int32_t entry)
+{
+    oh_message *message = &hit->message;
+    oh_unit_data *target = message->target;
+    if (OH_UNLIKELY(!oh_is_alive(target)))
+        message->flags |= OH_FLAG_CANCELLED;
+    message->trigger = OH_RESOLVE_DAMAGE;
+    if (OH_LIKELY(!stopped(hit)))
+        drain(world, hit);
+    bool dies = OH_UNLIKELY(oh_unit_is_spent(target)) && (!stopped(hit) || message->dealt > 0);
+    if (OH_UNLIKELY(dies || entry >= 0)) {
+        message->flags |= dies && !stopped(hit) ? OH_FLAG_KILLED : 0;
+        if (entry >= 0)
+            complete_entry(world, hit, &world->log.events.items[entry]);
+        if (dies)
+            oh_unit_die(world, target, message->source, stopped(hit));
+    }
+    oh_settle(world);
+    if (OH_UNLIKELY(hit->details) && hit->details->knockback)
+        send_knockback(world, hit);
+    if (OH_LIKELY(!stopped(hit)))
+        react(world, hit);
+}
+
 /* Stages 2 to 7. */
 static void land(oh_world *world, oh_hit_message *hit)
 {
@@ -268,24 +293,18 @@ static void land(oh_world *world, oh_hit_message *hit)
     }
     if (OH_LIKELY(!stopped(hit) && oh_is_alive(target)))
         calculate(world, hit);
-    if (OH_UNLIKELY(!oh_is_alive(target)))
-        message->flags |= OH_FLAG_CANCELLED;
-    message->trigger = OH_RESOLVE_DAMAGE;
-    if (OH_LIKELY(!stopped(hit)))
-        drain(world, hit);
-    bool dies = OH_UNLIKELY(oh_unit_is_spent(target)) && (!stopped(hit) || message->dealt > 0);
-    if (OH_UNLIKELY(dies || entry >= 0)) {
-        message->flags |= dies && !stopped(hit) ? OH_FLAG_KILLED : 0;
-        if (entry >= 0)
-            complete_entry(world, hit, &world->log.events.items[entry]);
-        if (dies)
-            oh_unit_die(world, target, message->source, stopped(hit));
+    /* Most hits end in one subtraction, with nothing to settle. */
+    if (OH_LIKELY(!(message->flags & (OH_FLAG_CANCELLED | OH_MESSAGE_EXPLAINED)) && entry < 0 && !hit->pools &&
+                  !hit->details && message->dealt == 0 && !world->long_ways &&
+                  !(world->dirty.count | world->changes.count) && oh_is_alive(target) &&
+                  oh_hit_subtract(world, target, message->amount))) {
+        message->trigger = OH_RESOLVE_DAMAGE;
+        message->dealt = message->amount;
+        if (oh_hit_has_reactions(target, message->source, hit->proc))
+            react(world, hit);
+    } else {
+        conclude(world, hit, entry);
     }
-    oh_settle(world);
-    if (OH_UNLIKELY(hit->details) && hit->details->knockback)
-        send_knockback(world, hit);
-    if (OH_LIKELY(!stopped(hit)))
-        react(world, hit);
 }
 
 /* Stage 1 works on the first hit, whose results the others then take. */

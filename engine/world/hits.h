@@ -119,19 +119,23 @@ void oh_hit_deliver_one(oh_world *world, oh_hit_message *hit);
 void oh_hits_deliver(oh_world *world, oh_hit_message *hits);
 oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit);
 
+/* Two numbers below this have a finite sum and product, even with a third. */
+#define OH_FAR_FROM_OVERFLOW 1e100
+
+OH_INLINE double oh_fixed_edit_apply(oh_fixed_edit edit, double amount)
+{
+    return (amount + edit.add) * edit.multiply;
+}
+
 #define OH_TARGET_STAGES (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE))
 #define OH_ATTACKER_STAGES (OH_IN(MODIFY_OUTGOING_DAMAGE) | OH_IN(BEFORE_DAMAGE))
 
-/* The short way through stages 1 to 6, for when its turn has come: a hit that no rule edits, no log shows and no
- * formula follows, and that its first pool survives, is one subtraction. False, having done nothing, for any other. */
-OH_INLINE bool oh_hit_drain_plainly(oh_world *world, oh_unit_data *target, const oh_unit_data *source, double amount)
+/* Stage 6 for a living target, if no formula follows its first pool and that survives. False, having done nothing, if
+ * not. */
+OH_INLINE bool oh_hit_subtract(const oh_world *world, oh_unit_data *target, double amount)
 {
     uint32_t pool = target->kind->unit.first_pool;
-    if (target->heard & OH_TARGET_STAGES || (source && source->heard & OH_ATTACKER_STAGES))
-        return false;
-    if (OH_UNLIKELY(world->log.wanted & (OH_EVENT_BIT(OH_EVENT_HIT) | OH_EVENT_BIT(OH_EVENT_RAISED)) ||
-                    !oh_is_alive(target) || pool == OH_NONE ||
-                    (target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)))
+    if (OH_UNLIKELY(pool == OH_NONE || (target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)))
         return false;
     double left = target->cells[pool] - amount;
     if (OH_UNLIKELY(!(amount >= 0 && left > 0)))
@@ -140,13 +144,44 @@ OH_INLINE bool oh_hit_drain_plainly(oh_world *world, oh_unit_data *target, const
     return true;
 }
 
-/* Whether stage 7 of such a hit may have anything to do. */
-OH_INLINE bool oh_hit_has_reactions(const oh_unit_data *target, const oh_unit_data *source, double proc)
+/* Whether no log shows a hit from this source, and no rule of the source's edits it. */
+OH_INLINE bool oh_hit_leaves_plainly(const oh_world *world, const oh_unit_data *source)
 {
-    return target->heard & OH_IN(ON_DAMAGED) || (source && source->heard & OH_IN(ON_HIT) && proc > 0);
+    return !(source && source->heard & OH_ATTACKER_STAGES) &&
+           OH_LIKELY(!(world->log.wanted & (OH_EVENT_BIT(OH_EVENT_HIT) | OH_EVENT_BIT(OH_EVENT_RAISED))));
 }
 
-/* Stage 7, for a hit that was drained plainly and has only its header and proc so far. */
+/* The short way through stages 2 to 6 for such a hit, when its turn has come: with no rules but fixed edits, it may be
+ * one subtraction. Sets what it dealt. False, having done nothing, for any other. */
+OH_INLINE bool oh_hit_drain_plainly(oh_world *world, oh_unit_data *target, double amount, double *dealt)
+{
+    if (!(target->heard & OH_TARGET_STAGES))
+        return OH_LIKELY(oh_is_alive(target)) && oh_hit_subtract(world, target, *dealt = amount);
+    *dealt = oh_fixed_edit_apply(target->incoming, amount);
+    bool drained = (target->heard & OH_TARGET_STAGES) == OH_IN(MODIFY_INCOMING_DAMAGE) && amount >= 0 &&
+                   amount<OH_FAR_FROM_OVERFLOW && * dealt> 0 && oh_is_alive(target) &&
+                   oh_work_is_routine(world, target->incoming_cost) && oh_hit_subtract(world, target, *dealt);
+    world->work += drained ? target->incoming_cost : 0;
+    return drained;
+}
+
+/* Whether stage 7 of such a hit may have anything to do. */
+OH_INLINE bool oh_target_reacts(const oh_unit_data *target)
+{
+    return target->heard & OH_IN(ON_DAMAGED);
+}
+
+OH_INLINE bool oh_source_reacts(const oh_unit_data *source, double proc)
+{
+    return source && source->heard & OH_IN(ON_HIT) && proc > 0;
+}
+
+OH_INLINE bool oh_hit_has_reactions(const oh_unit_data *target, const oh_unit_data *source, double proc)
+{
+    return oh_target_reacts(target) || oh_source_reacts(source, proc);
+}
+
+/* Stage 7, for a hit that was drained plainly and has only its header, proc and `dealt` so far. */
 void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit);
 
 /* hit_edits.c: what rules do to a hit. False after an error. */
@@ -170,6 +205,7 @@ OH_INLINE bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kin
     return true;
 }
 
+oh_fixed_edit oh_hit_sum_fold(const oh_hit_sum *sum);
 double oh_hit_sum_result(const oh_hit_sum *sum);
 void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, double value, const oh_bucket *bucket,
                     const void *member);

@@ -152,6 +152,7 @@ OH_INLINE bool oh_queue_admits(oh_world *world)
 OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_link *chain, uint32_t trigger,
                                oh_unit_data *target)
 {
+    message->cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1;
     message->chain = chain;
     message->target = target;
     message->source = NULL;
@@ -161,7 +162,6 @@ OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_li
     message->amount = message->dealt = 0;
     message->trigger = trigger;
     message->flags = message->subject = 0;
-    message->cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1;
 }
 
 OH_INLINE oh_message oh_message_make(oh_world *world, uint32_t trigger, oh_unit_data *target)

@@ -15,114 +15,130 @@ void oh_modifier_leave(oh_world *world, const oh_unit_data *owner, oh_applied *a
 
 OH_INLINE void oh_modifier_evaluate(oh_world *world, oh_instance_data *instance, oh_applied *applied)
 {
-    const oh_node *value = applied->modifier->value;
-    double number = value->op == OH_OP_CONSTANT ? value->constant.number : value->leaf.factor * instance->stacks;
-    if (OH_UNLIKELY(applied->modifier->when ||
-                    (value->op != OH_OP_CONSTANT && (value->leaf.kind != OH_LEAF_STACKS || !isfinite(number)))))
-        oh_modifier_evaluate_fully(world, instance, applied);
+    const oh_modifier *modifier = applied->modifier;
+    if (OH_LIKELY(modifier->linear))
+        applied->value = modifier->fixed + modifier->each * instance->stacks;
     else
-        applied->value = number, applied->off = false;
+        oh_modifier_evaluate_fully(world, instance, applied);
 }
 
-/* Like oh_attribute_refresh(). `place` is at or next to the attribute's modifiers. A fixed base with nothing but adds,
- * no bounds and nobody following it is a plain sum. */
-OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, const oh_applied *applied, uint32_t place,
-                                uint32_t attribute)
+/* A unit's modifiers, and a place among them. */
+typedef struct oh_modifier_list {
+    oh_applied *first, *at, *end;
+} oh_modifier_list;
+
+/* Its place is the end. */
+OH_INLINE oh_modifier_list oh_modifiers_of(const oh_world *world, const oh_unit_data *unit)
 {
-    const oh_applied *next = applied + place;
-    const oh_applied *end = applied + unit->modifiers.count;
-    while (next != applied && next[-1].attribute == attribute)
+    oh_applied *first = oh_vec_items(world, unit->modifiers);
+    return (oh_modifier_list){first, first + unit->modifiers.count, first + unit->modifiers.count};
+}
+
+/* Moves back to an instance's entry. False if it has none, as on a despawned unit. */
+OH_INLINE bool oh_modifiers_seek(oh_modifier_list *list, const oh_instance_data *instance, const oh_modifier *modifier)
+{
+    while (OH_LIKELY(list->at != list->first))
+        if ((--list->at)->instance == instance->id && list->at->modifier == modifier)
+            return true;
+    return false;
+}
+
+/* Like oh_attribute_refresh(). The list's place is at or next to the attribute's modifiers. A fixed base with nothing
+ * but adds, no bounds and nobody following it is a plain sum. */
+OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, oh_modifier_list list, uint32_t attribute)
+{
+    const oh_applied *next = list.at;
+    while (next != list.first && next[-1].attribute == attribute)
         next--;
     double add = 0;
-    bool plain = true;
-    for (; next != end && next->attribute == attribute; next++) {
-        add += next->value;
-        plain &= next->adds;
-    }
+    for (; next != list.end && next->attribute == attribute; next++)
+        add += next->adds ? next->value : NAN;
     double value = unit->kind->unit.plain_bases[attribute] + add;
-    if (OH_LIKELY(plain && isfinite(value) && !unit->adjustments.count &&
-                  !((unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(attribute))))
+    uint32_t followed = unit->adjusted | (uint32_t)unit->watched | (uint32_t)world->alert;
+    if (OH_LIKELY(isfinite(value) && !(followed & OH_TOPIC_ATTRIBUTE(attribute))))
         unit->cells[attribute] = value;
     else
         oh_attribute_refresh(world, unit, attribute);
 }
 
+/* The next three are for a definition that does not crowd. */
+OH_INLINE void oh_own_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *modifier = instance->def->modifiers;
+    for (uint32_t left = instance->def->modifier_count; left; left--, modifier++) {
+        if (OH_UNLIKELY(!OH_VEC_APPEND(world, &owner->modifiers, oh_applied)))
+            return;
+        oh_modifier_list list = oh_modifiers_of(world, owner);
+        for (list.at--;
+             list.at != list.first && !oh_modifier_is_before(list.at - 1, modifier->attribute, instance->id + 1);
+             list.at--)
+            *list.at = list.at[-1];
+        *list.at = (oh_applied){instance->id, modifier, .attribute = modifier->attribute, .adds = modifier->adds};
+        oh_modifier_evaluate(world, instance, list.at);
+        if (modifier->is_last)
+            oh_attribute_sum(world, owner, list, modifier->attribute);
+    }
+}
+
+OH_INLINE void oh_own_modifiers_detach(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *modifier = instance->def->modifiers;
+    for (uint32_t left = instance->def->modifier_count; left; left--, modifier++) {
+        oh_modifier_list list = oh_modifiers_of(world, owner);
+        if (!oh_modifiers_seek(&list, instance, modifier))
+            return;
+        if (OH_UNLIKELY(modifier->reads.count))
+            oh_modifier_leave(world, owner, list.at);
+        owner->modifiers.count--;
+        if (list.at != --list.end)
+            memmove(list.at, list.at + 1, (size_t)(list.end - list.at) * sizeof *list.at);
+        if (modifier->is_last)
+            oh_attribute_sum(world, owner, list, modifier->attribute);
+    }
+}
+
+OH_INLINE void oh_own_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    const oh_modifier *modifier = instance->def->modifiers;
+    bool changed = false;
+    for (uint32_t left = instance->def->modifier_count; left; left--, modifier++) {
+        oh_modifier_list list = oh_modifiers_of(world, owner);
+        if (!oh_modifiers_seek(&list, instance, modifier))
+            return;
+        oh_applied before = *list.at;
+        oh_modifier_evaluate(world, instance, list.at);
+        changed |=
+            list.at->value != before.value || list.at->off != before.off || modifier->operation == OH_TERM_OVERRIDE;
+        if (modifier->is_last && changed) {
+            oh_attribute_sum(world, owner, list, modifier->attribute);
+            changed = false;
+        }
+    }
+}
+
 /* The owner exists. */
 OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (!instance->def->modifier_count)
-        return;
-    if (instance->def->traits & OH_TRAIT_CROWDS) {
+    if (instance->def->traits & OH_TRAIT_CROWDS)
         oh_crowd_modifiers_update(world, instance, owner, true);
-        return;
-    }
-    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
-    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
-        uint32_t place = oh_modifiers_place(oh_vec_items(world, owner->modifiers), owner->modifiers.count,
-                                            modifier->attribute, instance->id + 1);
-        oh_applied *applied = OH_VEC_INSERT(world, &owner->modifiers, oh_applied, place);
-        if (OH_UNLIKELY(!applied))
-            return;
-        applied->instance = instance->id;
-        applied->modifier = modifier;
-        applied->attribute = modifier->attribute;
-        applied->circular = applied->visited = false;
-        applied->adds = modifier->adds;
-        oh_modifier_evaluate(world, instance, applied);
-        if (modifier->is_last)
-            oh_attribute_sum(world, owner, applied - place, place, modifier->attribute);
-    }
+    else
+        oh_own_modifiers_attach(world, instance, owner);
 }
 
 OH_INLINE void oh_modifiers_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (!instance->def->modifier_count)
-        return;
-    if (instance->def->traits & OH_TRAIT_CROWDS) {
+    if (instance->def->traits & OH_TRAIT_CROWDS)
         oh_crowd_modifiers_update(world, instance, owner, false);
-        return;
-    }
-    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
-    oh_applied *applied = oh_vec_items(world, owner->modifiers);
-    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
-        uint32_t place = oh_modifiers_place(applied, owner->modifiers.count, modifier->attribute, instance->id);
-        if (OH_UNLIKELY(place == owner->modifiers.count || applied[place].instance != instance->id))
-            return;
-        if (OH_UNLIKELY(modifier->reads.count))
-            oh_modifier_leave(world, owner, &applied[place]);
-        OH_VEC_ERASE(world, &owner->modifiers, oh_applied, place);
-        if (modifier->is_last)
-            oh_attribute_sum(world, owner, applied, place, modifier->attribute);
-    }
+    else
+        oh_own_modifiers_detach(world, instance, owner);
 }
 
 OH_INLINE void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (!instance->def->modifier_count)
-        return;
-    if (instance->def->traits & OH_TRAIT_CROWDS) {
+    if (instance->def->traits & OH_TRAIT_CROWDS)
         oh_crowd_modifiers_update(world, instance, owner, oh_exists(owner));
-        return;
-    }
-    const oh_modifier *end = instance->def->modifiers + instance->def->modifier_count;
-    oh_applied *applied = oh_vec_items(world, owner->modifiers);
-    for (const oh_modifier *modifier = instance->def->modifiers; modifier != end; modifier++) {
-        uint32_t place = oh_modifiers_place(applied, owner->modifiers.count, modifier->attribute, instance->id);
-        if (OH_UNLIKELY(place == owner->modifiers.count || applied[place].instance != instance->id))
-            return;
-        bool changed = false;
-        for (;; modifier++, place++) {
-            double before = applied[place].value;
-            bool was_off = applied[place].off;
-            oh_modifier_evaluate(world, instance, &applied[place]);
-            changed |= applied[place].value != before || applied[place].off != was_off ||
-                       modifier->operation == OH_TERM_OVERRIDE;
-            if (modifier->is_last)
-                break;
-        }
-        if (changed)
-            oh_attribute_sum(world, owner, applied, place, modifier->attribute);
-    }
+    else
+        oh_own_modifiers_refresh(world, instance, owner);
 }
 
 #endif

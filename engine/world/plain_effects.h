@@ -31,10 +31,10 @@ OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *u
     instance->flags = OH_INSTANCE_ON;
     instance->expires = oh_time_after(oh_now(world), def->fixed_duration);
     oh_notify(world, OH_ON_APPLY, instance, 1, OH_REASON_NONE);
-    if (def->traits & (OH_TRAIT_EQUIPS | OH_TRAIT_LISTENS))
+    if (def->traits & (OH_TRAIT_EQUIPS | OH_TRAIT_LISTENS | OH_TRAIT_CROWDS))
         oh_instance_attach(world, instance, unit);
     else
-        oh_modifiers_attach(world, instance, unit);
+        oh_own_modifiers_attach(world, instance, unit);
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     if (def->period) {
         oh_ticks_begin(world, instance);
@@ -75,19 +75,36 @@ OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_inst
     return true;
 }
 
+OH_INLINE oh_reason oh_effect_apply_one_fully(oh_world *world, oh_unit_data *unit, const oh_def *def, oh_origin origin,
+                                              oh_instance_data **instance)
+{
+    oh_instance_data *applied;
+    oh_reason reason = oh_effect_apply(
+        world, unit, def, &(oh_application){.origin = origin, .stacks = 1, .duration = OH_OWN_DURATION}, &applied);
+    *instance = applied;
+    return reason;
+}
+
+/* For one that applies plainly. */
+OH_INLINE oh_reason oh_plain_apply(oh_world *world, oh_unit_data *unit, const oh_def *def, oh_origin origin,
+                                   oh_instance_data **instance)
+{
+    oh_instance_data *applied = def->stacking.mode == OH_STACK_SEPARATE ? NULL : oh_instance_first(world, unit, def);
+    if (!applied)
+        return (*instance = oh_plain_apply_anew(world, unit, def, &origin)) ? OH_REASON_NONE : OH_REASON_ERROR;
+    *instance = applied;
+    return OH_LIKELY(oh_plain_apply_again(world, unit, applied, &origin))
+               ? OH_REASON_NONE
+               : oh_effect_apply_one_fully(world, unit, def, origin, instance);
+}
+
 /* Like oh_effect_apply(), for one stack with nothing else said. */
 OH_INLINE oh_reason oh_effect_apply_one(oh_world *world, oh_unit_data *unit, const oh_def *def, const oh_origin *origin,
                                         oh_instance_data **instance)
 {
-    if (OH_LIKELY(oh_applies_plainly(world, unit, def))) {
-        *instance = def->stacking.mode == OH_STACK_SEPARATE ? NULL : oh_instance_first(world, unit, def);
-        if (!*instance)
-            return (*instance = oh_plain_apply_anew(world, unit, def, origin)) ? OH_REASON_NONE : OH_REASON_ERROR;
-        if (oh_plain_apply_again(world, unit, *instance, origin))
-            return OH_REASON_NONE;
-    }
-    return oh_effect_apply(world, unit, def,
-                           &(oh_application){.origin = *origin, .stacks = 1, .duration = OH_OWN_DURATION}, instance);
+    return OH_LIKELY(oh_applies_plainly(world, unit, def))
+               ? oh_plain_apply(world, unit, def, *origin, instance)
+               : oh_effect_apply_one_fully(world, unit, def, *origin, instance);
 }
 
 /* Like oh_effect_apply(), by the short way if the application allows it. */
@@ -113,10 +130,10 @@ OH_INLINE void oh_plain_end(oh_world *world, oh_instance_data *instance, oh_unit
     instance->flags = OH_INSTANCE_REMOVED;
     oh_instance_unlist(world, instance, unit);
     oh_timer_clear(world, instance);
-    if (def->traits & (OH_TRAIT_EQUIPS | OH_TRAIT_LISTENS))
+    if (def->traits & (OH_TRAIT_EQUIPS | OH_TRAIT_LISTENS | OH_TRAIT_CROWDS))
         oh_instance_detach(world, instance, unit);
     else
-        oh_modifiers_detach(world, instance, unit);
+        oh_own_modifiers_detach(world, instance, unit);
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
     oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);

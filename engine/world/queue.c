@@ -140,8 +140,11 @@ OH_INLINE bool deliver_unheard(oh_world *world, oh_message *message)
 {
     if (!(message->flags & OH_MESSAGE_BARE))
         return message->trigger == OH_RECEIVE_HEAL && oh_heal_unheard(world, message);
-    if (!oh_hit_drain_plainly(world, message->target, message->source, message->amount))
+    double dealt;
+    if (!oh_hit_leaves_plainly(world, message->source) ||
+        !oh_hit_drain_plainly(world, message->target, message->amount, &dealt))
         return false;
+    message->dealt = dealt;
     message->trigger = OH_RESOLVE_DAMAGE;
     return !oh_hit_has_reactions(message->target, message->source, ((oh_hit_message *)message)->proc);
 }

@@ -23,7 +23,7 @@ OH_INLINE uint64_t oh_id_serial(uint64_t id)
 
 /* A growing array in the state's heap. It keeps its block when emptied, as it is likely to fill again. */
 typedef struct oh_vec {
-    uint32_t block : 27, size_class : 5;
+    uint32_t room_bits : 5, block : 27; /* It has room for 2^room_bits bytes, or none. */
     uint32_t count;
 } oh_vec;
 
@@ -60,6 +60,11 @@ enum {
     OH_UNIT_BURYING = 1 << 8
 };
 
+/* What a stage makes of any amount: (amount + add) * multiply. NaN unless all its rules are fixed adds and scales. */
+typedef struct oh_fixed_edit {
+    double add, multiply;
+} oh_fixed_edit;
+
 typedef struct oh_unit_data {
     uint64_t id; /* 0 in a free slot. */
     const oh_def *kind;
@@ -70,8 +75,11 @@ typedef struct oh_unit_data {
     uint32_t source, body;
     uint16_t team; /* From 1; 0 for none. */
     uint32_t listener_edits;
-    uint32_t guards; /* Its active instances that block or give immunity. */
-    uint32_t change; /* 1 + its latest entry among the world's changes; 0 between causes. */
+    uint32_t guards;        /* Its active instances that block or give immunity. */
+    uint32_t adjusted;      /* The topics of the attributes that have an adjustment. */
+    uint32_t change;        /* 1 + its latest entry among the world's changes; 0 between causes. */
+    uint32_t incoming_cost; /* The work that the rules behind the next field count as. */
+    oh_fixed_edit incoming; /* While it hears ModifyIncomingDamage. */
     double level;
     oh_vec3 at, facing;
     oh_tree crowds;     /* See holdings.h. */

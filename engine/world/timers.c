@@ -39,6 +39,7 @@ static void sift(oh_world *world, uint32_t position, entry moved)
 void oh_run_delete(oh_world *world, uint32_t block)
 {
     oh_vec *agenda = &world->state.is.agenda;
+    world->agenda_edits++;
     uint32_t position = oh_run_at(world, block)->position;
     entry last = OH_VEC_ITEMS(world, *agenda, entry)[--agenda->count];
     if (position < agenda->count)
@@ -48,6 +49,7 @@ void oh_run_delete(oh_world *world, uint32_t block)
 
 bool oh_run_begin(oh_world *world, uint32_t *open, oh_time time, uint64_t order)
 {
+    world->agenda_edits++;
     if (*open && !oh_run_at(world, *open)->head)
         oh_run_delete(world, *open);
     *open = oh_heap_take(world, sizeof(struct oh_run));
@@ -60,16 +62,21 @@ bool oh_run_begin(oh_world *world, uint32_t *open, oh_time time, uint64_t order)
     return true;
 }
 
-void oh_timer_set(oh_world *world, oh_instance_data *instance, oh_due due)
+bool oh_timer_clear_if_later(oh_world *world, oh_instance_data *instance, oh_due due)
 {
-    if (instance->timer_run) {
-        const struct oh_run *current = oh_run_at(world, instance->timer_run);
-        if (current->time < due.time || (current->time == due.time && oh_run_kind(current) <= due.kind))
-            return;
-        oh_timer_clear(world, instance);
-    }
-    world->instant_timers += due.time <= oh_now(world);
-    oh_timer_start(world, instance, due);
+    const struct oh_run *current = oh_run_at(world, instance->timer_run);
+    if (current->time < due.time || (current->time == due.time && oh_run_kind(current) <= due.kind))
+        return false;
+    oh_timer_clear(world, instance);
+    return true;
+}
+
+/* Whether a timer of the first run comes before those of all other runs. */
+OH_INLINE bool leads(const oh_world *world, const entry *timer)
+{
+    const entry *agenda = oh_vec_items(world, world->state.is.agenda);
+    uint32_t count = world->state.is.agenda.count;
+    return (count < 2 || !before(&agenda[1], timer)) && (count < 3 || !before(&agenda[2], timer));
 }
 
 oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due)
@@ -87,10 +94,19 @@ oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due)
         }
         oh_instance_data *instance = oh_instance_at(world, run->head);
         entry first = {run->time, (uint64_t)due->kind << OH_ID_BITS | instance->id, agenda->run};
-        uint32_t count = world->state.is.agenda.count;
-        if ((count < 2 || !before(&agenda[1], &first)) && (count < 3 || !before(&agenda[2], &first)))
+        if (leads(world, &first))
             return instance;
         sift(world, 0, first);
     }
     return NULL;
+}
+
+oh_instance_data *oh_timers_seek(oh_world *world, oh_time until, oh_timer_cursor *cursor)
+{
+    oh_instance_data *instance = oh_timers_first(world, until, &cursor->due);
+    entry last = {cursor->due.time, (uint64_t)cursor->due.kind << OH_ID_BITS | (((uint64_t)1 << OH_ID_BITS) - 1), 0};
+    cursor->run =
+        instance && instance->timer_next && leads(world, &last) ? oh_run_at(world, instance->timer_run) : NULL;
+    cursor->edits = world->agenda_edits;
+    return instance;
 }

@@ -86,12 +86,38 @@ OH_INLINE void oh_timer_clear(oh_world *world, oh_instance_data *instance)
         oh_run_delete(world, block);
 }
 
+/* Clears a timer that is set later than `due`, and returns whether it did. */
+bool oh_timer_clear_if_later(oh_world *world, oh_instance_data *instance, oh_due due);
+
 /* Makes sure that the timer goes off no later than `due`. One that is set earlier is left to go off in vain, which is
  * cheaper than moving it at each refresh. */
-void oh_timer_set(oh_world *world, oh_instance_data *instance, oh_due due);
+OH_INLINE void oh_timer_set(oh_world *world, oh_instance_data *instance, oh_due due)
+{
+    if (instance->timer_run && !oh_timer_clear_if_later(world, instance, due))
+        return;
+    world->instant_timers += due.time <= oh_now(world);
+    oh_timer_start(world, instance, due);
+}
 
 /* The first timer that is due by `until`, or NULL. It stays set. */
 oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due);
+
+/* Zero it to begin. */
+typedef struct oh_timer_cursor {
+    oh_due due;
+    const struct oh_run *run; /* One that nothing can come before, while the agenda has had this many edits. */
+    uint32_t edits;
+} oh_timer_cursor;
+
+oh_instance_data *oh_timers_seek(oh_world *world, oh_time until, oh_timer_cursor *cursor);
+
+/* Like oh_timers_first(), but it goes through a run without a look at the others. */
+OH_INLINE oh_instance_data *oh_timers_next(oh_world *world, oh_time until, oh_timer_cursor *cursor)
+{
+    if (cursor->run && cursor->edits == world->agenda_edits && cursor->run->head)
+        return oh_instance_at(world, cursor->run->head);
+    return oh_timers_seek(world, until, cursor);
+}
 
 /* advance.c */
 /* Call it after bringing any of the instance's deadlines forward. */

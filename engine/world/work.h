@@ -12,16 +12,26 @@ enum {
     OH_WORK_OF_REFRESH = 40,
     OH_WORK_OF_TIMER = 40,
     OH_WORK_OF_ERROR = 500,
-    /* Up to this much needs no closer look, and the clock is read once for each such stretch. */
+    /* Less than this needs no closer look, and the clock is read once for each such stretch. */
     OH_WORK_STRETCH = 4096
 };
 
 bool oh_work_goes_on(oh_world *world, uint64_t amount);
 
+/* Whether this much more work passes no limit, and calls for no look at the clock. */
+OH_INLINE bool oh_work_is_routine(const oh_world *world, uint64_t amount)
+{
+    uint64_t after = world->work + amount;
+    return OH_LIKELY(after <= world->most.easy_work) ||
+           (after / OH_WORK_STRETCH == world->work / OH_WORK_STRETCH && after <= world->most.work && !world->status);
+}
+
 /* Counts work that is about to be done. False if it is to be left out. */
 OH_INLINE bool oh_work_admits(oh_world *world, uint64_t amount)
 {
-    return OH_LIKELY((world->work += amount) <= world->most.easy_work) || oh_work_goes_on(world, amount);
+    bool routine = oh_work_is_routine(world, amount);
+    world->work += amount;
+    return OH_LIKELY(routine) || oh_work_goes_on(world, amount);
 }
 
 /* Stops the world if the call at hand has used its processor time. */

@@ -4,7 +4,7 @@ oh_state oh_state_make(const oh_rules *rules)
 {
     /* Slots are small and many, so their pools grow by an eighth. The heap doubles, to fit large blocks. */
     uint32_t unit_size = (uint32_t)(sizeof(oh_unit_data) + (rules->cell_count + rules->tag_words) * sizeof(double));
-    return (oh_state){.units = oh_pool_make(unit_size, 3),
+    return (oh_state){.units = oh_pool_make_listed(unit_size, 3),
                       .instances = oh_pool_make(sizeof(oh_instance_data), 3),
                       .heap = oh_pool_make(OH_HEAP_UNIT, 0)};
 }
@@ -44,7 +44,8 @@ void oh_world_follow_rules(oh_world *world)
     world->most.hits = whole(HITS_PER_MESSAGE * rules->limits.messages);
     world->most.units = whole(rules->limits.units);
     world->most.instances = whole(rules->limits.instances);
-    world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH));
+    world->most.work = (uint64_t)oh_min(rules->limits.work, 0x1p62);
+    world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH - 1));
     world->tag_ids = rules->tag_ids;
     world->attribute_ids = rules->attribute_ids;
     world->tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double);

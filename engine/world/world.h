@@ -65,8 +65,8 @@ struct oh_world {
     bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
-        uint64_t easy_work; /* What needs no closer look. */
-    } most;                 /* The rules' limits, as integers. */
+        uint64_t easy_work, work; /* What needs no closer look. */
+    } most;                       /* The rules' limits, as integers. */
     oh_id_table tag_ids, attribute_ids;
     size_t tag_offset; /* Of a unit's tag bits. */
     oh_state state;
@@ -82,6 +82,7 @@ struct oh_world {
     const oh_instance_data *firing; /* Whose timer is the cause, or NULL. */
     double deadline;                /* In processor time. */
     uint32_t instant_timers;        /* Timers set for the very instant that is passing. */
+    uint32_t agenda_edits;          /* Counts the runs of timers that began or ended. */
     uint32_t bond_depth, query_depth;
     oh_message *queue, **queue_end;
     struct oh_resume *resumes, **resumes_end;
@@ -163,7 +164,7 @@ OH_INLINE oh_time oh_now(const oh_world *world)
 
 OH_INLINE oh_unit_data *oh_unit_at(const oh_world *world, uint32_t slot)
 {
-    return oh_pool_at(&world->state.units, slot, world->state.units.stride);
+    return world->state.units.slots.items[slot];
 }
 
 OH_INLINE oh_unit_data *oh_unit_or_none(const oh_world *world, uint32_t slot)
@@ -270,11 +271,11 @@ OH_INLINE void *oh_vec_items(const oh_world *world, oh_vec vec)
 bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept);
 void oh_vec_free(oh_world *world, oh_vec *vec);
 
-/* Opens a gap, and returns it. */
+/* Opens a gap, and returns it. An item has two bytes or more. */
 OH_INLINE void *oh_vec_insert(oh_world *world, oh_vec *vec, uint32_t index, size_t size)
 {
     size_t count = vec->count;
-    bool full = !vec->block || (count + 1) * size > (size_t)OH_HEAP_UNIT << vec->size_class;
+    bool full = ((count + 1) * size - 1) >> vec->room_bits;
     if (OH_UNLIKELY(full) && !oh_vec_reserve(world, vec, (count + 1) * size, count * size))
         return NULL;
     char *gap = (char *)oh_vec_items(world, *vec) + index * size;

@@ -55,6 +55,17 @@ static void hits(struct pass *pass, const struct workload *workload)
     close_scene(&scene);
 }
 
+static void hits_in_batches(struct pass *pass, const struct workload *workload)
+{
+    struct scene scene = open_scene(workload->size, NULL);
+    start_clock(pass);
+    for (int round = 0; round < ROUNDS; round++)
+        oh_units_damage(scene.world, (oh_units){scene.units, scene.count}, 5, &scene.hit, NULL);
+    stop_clock(pass, (double)ROUNDS * scene.count);
+    pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
+    close_scene(&scene);
+}
+
 static double attack_of(const struct scene *scene, uint32_t index)
 {
     double value = 0;
@@ -199,6 +210,34 @@ static oh_tag numbered_tag(const oh_world *world, uint32_t index)
     return oh_find_tag(oh_world_rules(world), name);
 }
 
+static uint32_t ask_one_by_one(const struct scene *scene, const oh_tag *question)
+{
+    oh_world *world = scene->world;
+    const oh_unit *end = scene->units + scene->count;
+    uint32_t answers = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        for (const oh_unit *unit = scene->units; unit < end; unit++) {
+            oh_bool has = false;
+            oh_unit_has(world, *unit, *question++, &has);
+            answers += has;
+        }
+    }
+    return answers;
+}
+
+static uint32_t ask_in_batches(const struct scene *scene, const oh_tag *question)
+{
+    oh_bool *has = allocate(scene->count, sizeof *has);
+    uint32_t answers = 0;
+    for (int round = 0; round < ROUNDS; round++, question += scene->count) {
+        oh_units_have(scene->world, (oh_units){scene->units, scene->count}, question, scene->count, has);
+        for (uint32_t i = 0; i < scene->count; i++)
+            answers += has[i];
+    }
+    free(has);
+    return answers;
+}
+
 static void tags(struct pass *pass, const struct workload *workload)
 {
     struct scene scene = open_scene(workload->size, NULL);
@@ -216,18 +255,9 @@ static void tags(struct pass *pass, const struct workload *workload)
     oh_tag *questions = allocate((size_t)ROUNDS * scene.count, sizeof *questions);
     for (uint32_t i = 0; i < ROUNDS * scene.count; i++)
         questions[i] = numbered_tag(scene.world, draw(&state, 168));
-    uint32_t answers = 0;
-    const oh_tag *question = questions;
     start_clock(pass);
-    for (int round = 0; round < ROUNDS; round++) {
-        for (uint32_t i = 0; i < scene.count; i++) {
-            oh_bool has = false;
-            oh_unit_has(scene.world, scene.units[i], *question++, &has);
-            answers += has;
-        }
-    }
+    pass->checksum = (workload->variant ? ask_in_batches : ask_one_by_one)(&scene, questions);
     stop_clock(pass, (double)ROUNDS * scene.count);
-    pass->checksum = answers;
     free(questions);
     close_scene(&scene);
 }
@@ -283,6 +313,7 @@ static void rewinds(struct pass *pass, const struct workload *workload)
 }
 
 const struct workload core_workloads[] = {{"hit", "ns", hits, 999500000, 1000},
+                                          {"hit-batch", "ns", hits_in_batches, 999500000, 1000},
                                           {"hit-rule", "ns", hits, 999000000, 1000, "Vulnerable"},
                                           {"buff-expire", "ns", buffs_that_expire, 2500000, 1000},
                                           {"buff-remove", "ns", buffs_that_are_removed, 2500000, 1000},
@@ -294,6 +325,7 @@ const struct workload core_workloads[] = {{"hit", "ns", hits, 999500000, 1000},
                                           {"procs-logged", "ns", procs, 3497970000, 1000, "logged"},
                                           {"procs-explained", "ns", procs, 3497970000, 1000, "explained"},
                                           {"tags", "ns", tags, 12148, 1000},
+                                          {"tags-batch", "ns", tags, 12148, 1000, "batch"},
                                           {"spawn", "ns", spawns, 10000000000, 10000},
                                           {"unit-bytes", "bytes", spawns, 10000000000, 10000},
                                           {"rewind", "us", rewinds, 1, 10},

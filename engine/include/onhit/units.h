@@ -110,6 +110,9 @@ OH_API oh_status oh_unit_explain(oh_world *world, oh_unit unit, oh_attribute att
 
 /* Whether the unit holds the tag or one of its descendants. Errors: the usual. */
 OH_API oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has);
+/* The same for many units in one call. `tags` is one tag for them all, or one for each; `has` has room for each.
+ * Errors: the usual, with the answers before the one in error filled in. */
+OH_API oh_status oh_units_have(oh_world *world, oh_units units, const oh_tag *tags, uint32_t tag_count, oh_bool *has);
 /* Whether it holds this very tag. Errors: the usual. */
 OH_API oh_status oh_unit_has_exact(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has);
 /* How many times it holds the tag and its descendants. Errors: the usual. */

@@ -3,12 +3,13 @@
 
 #include <stdio.h>
 
-enum { SEEDS = 40, CALLS = 400, UNITS = 4, OF_EACH_KIND = 8 };
+enum { SEEDS = 40, CALLS = 400, UNITS = 4, OF_EACH_KIND = 10 };
 
 typedef struct twin {
     oh_world *world;
     oh_unit units[UNITS];
     dice dice;
+    oh_hit results[UNITS];
 } twin;
 
 static oh_definition any(twin *t, const char *kind)
@@ -26,6 +27,29 @@ static oh_status respawn(twin *t, oh_unit *unit)
     return oh_unit_spawn(t->world, oh_find_unit_kind(oh_world_rules(t->world), kind), NULL, unit);
 }
 
+/* With or without options, a result, and other targets. */
+static oh_status strike(twin *t, oh_unit unit, oh_hit_def blow)
+{
+    oh_tag fire = oh_find_tag(oh_world_rules(t->world), "Fire");
+    blow.tags = &fire;
+    blow.tag_count = dice_percent(&t->dice, 20);
+    blow.crit = dice_percent(&t->dice, 10);
+    blow.bonuses = dice_percent(&t->dice, 90);
+    oh_hit *results = dice_percent(&t->dice, 30) ? t->results : NULL;
+    double amount = dice_below(&t->dice, 12);
+    return dice_percent(&t->dice, 20) ? oh_units_damage(t->world, (oh_units){t->units, UNITS}, amount, &blow, results)
+                                      : oh_unit_damage(t->world, unit, amount, &blow, results);
+}
+
+static bool have_the_same_results(const twin *a, const twin *b)
+{
+    bool same = true;
+    for (const oh_hit *x = a->results, *y = b->results; x < a->results + UNITS; x++, y++)
+        same &= x->base == y->base && x->outgoing == y->outgoing && x->amount == y->amount && x->dealt == y->dealt &&
+                x->flags == y->flags;
+    return same;
+}
+
 static oh_status make_call(twin *t)
 {
     oh_unit *unit = &t->units[dice_below(&t->dice, UNITS)];
@@ -36,7 +60,7 @@ static oh_status make_call(twin *t)
     application.level = 1 + dice_below(&t->dice, 2);
     uint32_t choice = dice_below(&t->dice, 100);
     if (choice < 25)
-        return oh_unit_damage(t->world, *unit, dice_below(&t->dice, 12), &blow, NULL);
+        return strike(t, *unit, blow);
     if (choice < 55)
         return oh_unit_apply(t->world, *unit, any(t, "Effect"), &application, NULL);
     if (choice < 67)
@@ -73,6 +97,7 @@ TEST(short_ways_reach_the_same_state_as_the_long)
             QUIETLY(status == make_call(&thorough) && status != OH_BAD_ARGUMENT, "seed %u, call %d: the status", seed,
                     call);
             QUIETLY(hash_of(brief.world) == hash_of(thorough.world), "seed %u, call %d: the state", seed, call);
+            QUIETLY(have_the_same_results(&brief, &thorough), "seed %u, call %d: the hits", seed, call);
             oh_world_events(thorough.world);
         }
         oh_world_destroy(brief.world);

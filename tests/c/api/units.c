@@ -250,3 +250,21 @@ TEST(a_controlled_unit_makes_no_choices)
     advance(3);
     NEAR(about(wolf).at.x, 6);
 }
+
+TEST(many_units_answer_for_one_tag_or_one_each)
+{
+    oh_unit units[] = {spawn("Dummy"), spawn("Dummy"), spawn("Dummy")};
+    oh_tag tags[] = {tag("Status"), tag("Status.Stun"), tag("Status.Hidden")};
+    oh_bool has[3];
+    apply(units[1], "Stunned");
+    OK(oh_unit_add_tag(world, units[2], tags[2]));
+    OK(oh_units_have(world, (oh_units){units, 3}, &tags[1], 1, has));
+    ck_assert(!has[0] && has[1] && !has[2]);
+    add_rules("tags { 'A' }");
+    OK(oh_units_have(world, (oh_units){units, 3}, tags, 3, has));
+    ck_assert(!has[0] && has[1] && has[2]);
+    GIVES(OH_BAD_ARGUMENT, oh_units_have(world, (oh_units){units, 3}, tags, 2, has));
+    OK(oh_units_have(world, (oh_units){0}, NULL, 0, NULL));
+    OK(oh_unit_despawn(world, units[0]));
+    GIVES(OH_STALE_HANDLE, oh_units_have(world, (oh_units){units, 3}, tags, 3, has));
+}

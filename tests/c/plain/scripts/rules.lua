@@ -9,6 +9,7 @@ attribute "Reach" { base = 2 * self.owner.Attack }
 pool "Shield" { max = self.owner.MaxShield }
 pool "Health" { max = self.owner.MaxHealth }
 tags { "Fire", "Marked" }
+bucket "Weaken" { keep = "highest" }
 
 unit "Plain" { pools = { "Health" } }
 unit "Shielded" { pools = { "Shield", "Health" }, attributes = { MaxShield = 9 } }
@@ -35,3 +36,8 @@ item "Item4" { OnHit = { chance = 0.5, hit.target:damage(0.2 * self.owner.Attack
 item "Item5" { modifiers = { { "Speed", add = 0.01 * self.owner.Health, when = self.owner:has "Marked" } } }
 item "Item6" { OnHealed = tally(4), OnKill = tally(5), OnShieldBroken = tally(6) }
 item "Item7" { immune_to = { "Fire" }, OnDamaged = { when = hit:is "Fire", hit.source:apply "Effect6" } }
+
+effect "Effect8" { duration = 2, ModifyIncomingDamage = hit:scale(1.15, "Weaken") }
+effect "Effect9" { duration = 1, ModifyIncomingDamage = { hit:scale(1.3, "Weaken") }, OnDamaged = tally(hit.outgoing) }
+item "Item8" { ResolveDamage = { unless = hit.crit, hit:set { amount = math.min(hit.amount, 7) } } }
+item "Item9" { BeforeDamage = { when = hit:is "Fire", hit:scale(1 / (hit.target.Attack - 15)) } }

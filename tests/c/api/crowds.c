@@ -1,0 +1,176 @@
+/* Many instances of one definition on one unit, against sums and orders worked out here. */
+#include "support.h"
+
+#include <stdio.h>
+
+enum { MOST = 300, CALLS = 1500 };
+
+static const char crowded[] =
+    "bucket 'Least' { keep = 'lowest' } bucket 'All' { keep = 'sum' }\n"
+    "for _, name in ipairs { 'Sum', 'Product', 'Best', 'Worst', 'Pooled', 'Last', 'Some' } do\n"
+    "  attribute(name) { base = 1 }\n"
+    "end\n"
+    "effect 'Many' { duration = forever, stacking = 'separate', modifiers = {\n"
+    "  { 'Sum', add = self.level }, { 'Sum', increase = self.level / 100 },\n"
+    "  { 'Product', multiply = 1 + self.level / 100 },\n"
+    "  { 'Best', add = self.level, bucket = 'Weaken' }, { 'Worst', add = self.level, bucket = 'Least' },\n"
+    "  { 'Pooled', multiply = 1 + self.level, bucket = 'All' }, { 'Last', override = self.level },\n"
+    "  { 'Some', add = self.level, when = above(self.level, self.owner.Power) } } }";
+
+static const char *const modified[] = {"Sum", "Product", "Best", "Worst", "Pooled", "Last", "Some"};
+
+typedef struct member {
+    oh_instance instance;
+    double level;
+    bool off;
+} member;
+
+static void expect_values(oh_unit unit, const member *members, uint32_t count)
+{
+    double sum = 0;
+    double product = 1;
+    double best = -INFINITY;
+    double worst = INFINITY;
+    double last = 1;
+    double some = 0;
+    double power = get(unit, "Power");
+    for (const member *m = members; m < members + count; m++) {
+        if (m->off)
+            continue;
+        sum += m->level;
+        product *= 1 + m->level / 100;
+        best = fmax(best, m->level);
+        worst = fmin(worst, m->level);
+        last = m->level;
+        some += m->level > power ? m->level : 0;
+    }
+    const double expected[] = {
+        (1 + sum) * (1 + sum / 100), product, sum ? 1 + best : 1, sum ? 1 + worst : 1, 1 + sum, last, 1 + some};
+    for (uint32_t i = 0; i < COUNT(modified); i++)
+        QUIETLY(fabs(get(unit, modified[i]) / expected[i] - 1) < 1e-12, "%s is %.17g, not %.17g", modified[i],
+                get(unit, modified[i]), expected[i]);
+}
+
+static void expect_the_same_once_loaded(oh_unit unit)
+{
+    double before[COUNT(modified)];
+    for (uint32_t i = 0; i < COUNT(modified); i++)
+        before[i] = get(unit, modified[i]);
+    uint64_t hash = hash_of(world);
+    oh_bytes *save;
+    OK(oh_world_save(world, &save));
+    OK(oh_world_load(world, save->data, save->size, NULL));
+    oh_bytes_destroy(save);
+    ck_assert(hash_of(world) == hash);
+    for (uint32_t i = 0; i < COUNT(modified); i++)
+        ck_assert_double_eq(get(unit, modified[i]), before[i]);
+}
+
+TEST(a_crowd_of_modifiers_adds_up_and_is_the_same_to_the_bit_after_a_load)
+{
+    add_rules(crowded);
+    oh_unit dummy = spawn("Dummy");
+    static member members[MOST];
+    uint32_t count = 0;
+    dice luck = {1};
+    for (uint32_t call = 0; call < CALLS; call++) {
+        uint32_t choice = count ? dice_below(&luck, 100) : 0;
+        member *one = &members[count ? dice_below(&luck, count) : 0];
+        oh_apply_def application = oh_default_apply_def();
+        application.level = dice_between(&luck, 0.1, 20);
+        if (choice < 45 && count < MOST) {
+            members[count] = (member){.level = application.level};
+            OK(oh_unit_apply(world, dummy, named("Many"), &application, &members[count++].instance));
+        } else if (choice < 75) {
+            OK(oh_instance_remove(world, one->instance));
+            memmove(one, one + 1, (size_t)(members + --count - one) * sizeof *one);
+        } else if (choice < 85) {
+            OK(oh_instance_set_level(world, one->instance, one->level = application.level));
+        } else if (choice < 97) {
+            one->off = !one->off;
+            OK(oh_instance_enable(world, one->instance, !one->off));
+        } else {
+            OK(oh_unit_set(world, dummy, attribute("Power"), application.level));
+        }
+        expect_values(dummy, members, count);
+        ck_assert_uint_eq(stacks(dummy, "Many"), count);
+        if (call % 100 == 99)
+            expect_the_same_once_loaded(dummy);
+    }
+    OK(oh_unit_remove(world, dummy, named("Many"), OH_ALL_STACKS));
+    for (uint32_t i = 0; i < COUNT(modified); i++)
+        ck_assert_double_eq(get(dummy, modified[i]), 1);
+}
+
+static void apply_at_level(oh_unit unit, const char *effect, double level, oh_unit source)
+{
+    oh_apply_def application = oh_default_apply_def();
+    application.level = level;
+    application.source = source;
+    OK(oh_unit_apply(world, unit, named(effect), &application, NULL));
+}
+
+TEST(an_explanation_names_each_of_a_crowd_and_its_one_winner)
+{
+    add_rules(crowded);
+    oh_unit dummy = spawn("Dummy");
+    const double levels[] = {2, 7, 7, 3};
+    for (uint32_t i = 0; i < COUNT(levels); i++)
+        apply_at_level(dummy, "Many", levels[i], (oh_unit){0});
+    oh_explanation explanation;
+    OK(oh_unit_explain(world, dummy, attribute("Best"), &explanation));
+    ck_assert(explanation.value == 8 && explanation.term_count == 1 + COUNT(levels));
+    for (uint32_t i = 0; i < COUNT(levels); i++) {
+        ck_assert_double_eq(explanation.terms[1 + i].value, levels[i]);
+        ck_assert_int_eq(explanation.terms[1 + i].state, i == 1 ? OH_TERM_COUNTED : OH_TERM_LOST);
+    }
+}
+
+TEST(the_rules_of_crowds_and_of_others_run_by_priority_and_then_by_age)
+{
+    add_rules("attribute 'Digits' {}\n"
+              "local note = self.owner:set('Digits', 10 * self.owner.Digits + self.level)\n"
+              "effect 'Ant' { duration = 9, stacking = 'separate', OnHealed = note }\n"
+              "effect 'Bee' { duration = 9, stacking = 'separate', OnHealed = { note, self.owner:apply 'Ant' } }\n"
+              "effect 'Cat' { duration = 9, OnHealed = note }\n"
+              "effect 'Doe' { duration = 9, stacking = 'separate', OnHealed = { priority = 1, note } }");
+    oh_unit dummy = spawn("Dummy");
+    const char *const arrivals[] = {"Bee", "Ant", "Cat", "Doe", "Ant", "Bee", "Doe"};
+    for (uint32_t i = 0; i < COUNT(arrivals); i++)
+        apply_at_level(dummy, arrivals[i], i + 1, (oh_unit){0});
+    OK(oh_unit_heal(world, dummy, 1, NULL, NULL));
+    ck_assert_double_eq(get(dummy, "Digits"), 4712356);
+    ck_assert_uint_eq(stacks(dummy, "Ant"), 4);
+}
+
+TEST(each_of_many_sources_finds_its_own_instance_and_the_latest_override_wins)
+{
+    add_rules("effect 'Claim' { duration = 9, stacking = { per = 'source' }, modifiers = {\n"
+              "  { 'Power', override = self.level }, { 'MaxHealth', add = self.stacks ^ 2 } } }");
+    oh_unit dummy = spawn("Dummy");
+    oh_unit sources[40];
+    for (uint32_t i = 0; i < COUNT(sources); i++)
+        sources[i] = spawn("Dummy");
+    for (uint32_t i = 0; i < 2 * COUNT(sources); i++) {
+        apply_at_level(dummy, "Claim", i, sources[i < COUNT(sources) ? i : i * 7 % COUNT(sources)]);
+        ck_assert(get(dummy, "Power") == i && stacks(dummy, "Claim") == i + 1);
+    }
+    ck_assert_double_eq(get(dummy, "MaxHealth"), 100 + 4 * COUNT(sources));
+}
+
+TEST(stacks_with_timers_of_their_own_run_out_in_order_of_time)
+{
+    enum { STACKS = 200 };
+    add_rules("effect 'Each' { duration = 1, stacking = { expire = 'each' } }");
+    oh_unit dummy = spawn("Dummy");
+    oh_apply_def application = oh_default_apply_def();
+    for (uint32_t i = 0; i < STACKS; i++) {
+        application.duration = (1 + i * 37 % STACKS) * OH_SECOND;
+        OK(oh_unit_apply(world, dummy, named("Each"), &application, NULL));
+    }
+    for (uint32_t left = STACKS; left; left--) {
+        ck_assert_uint_eq(stacks(dummy, "Each"), left);
+        advance(1);
+    }
+    ck_assert_uint_eq(stacks(dummy, "Each"), 0);
+}
