@@ -1,4 +1,5 @@
-/* A hashed grid over the floor. It is derived from the state, built when first needed, and never saved. */
+/* A hashed grid over the floor, with coarser levels for larger things, so that one vast zone does not widen every
+ * search. It is derived from the state, built when first needed, and never saved. */
 #ifndef OH_WORLD_GRID_H
 #define OH_WORLD_GRID_H
 
@@ -12,11 +13,14 @@ typedef struct oh_grid_node {
     bool present;
 } oh_grid_node;
 
+enum { OH_GRID_LEVELS = 16 };
+
 typedef struct oh_grid {
     OH_ARRAY(oh_grid_node) nodes; /* By slot. */
     OH_ARRAY(uint32_t) buckets;
     uint32_t population;
-    double widest; /* The largest reach that anything was put with. */
+    uint32_t levels;               /* A bit for each that anything was put in, */
+    double widest[OH_GRID_LEVELS]; /* and the largest reach there. */
     bool built;
 } oh_grid;
 

@@ -26,6 +26,7 @@ static void sweep_hitbox(oh_world *world, oh_instance_data *cast, const oh_unit_
     for (uint32_t i = 0; contacts && i < count; i++) {
         const oh_unit_data *target = oh_unit_at(world, slots[i]);
         if (!oh_is_alive(target) || oh_are_allies(unit, target) ||
+            oh_ids_have(world, oh_ability_of(world, cast)->touched, target->id) ||
             !oh_sweep_unit(sphere, (oh_vec3){0}, target, &contacts[found]))
             continue;
         double gap = oh_distance_to_unit(sphere.centre, target);

@@ -65,7 +65,7 @@ struct oh_world {
     bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
-        uint64_t easy_work, work; /* What needs no closer look. */
+        uint64_t work, easy_work; /* The second needs no closer look. */
     } most;                       /* The rules' limits, as integers. */
     oh_id_table tag_ids, attribute_ids;
     size_t tag_offset; /* Of a unit's tag bits. */

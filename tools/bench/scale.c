@@ -53,6 +53,27 @@ static void radius_queries(struct pass *pass, const struct workload *workload)
     free(units);
 }
 
+/* One unit steps into each of many small zones in a row, all inside a vast one. */
+static void zone_walk(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
+    oh_unit *unit = spawn_units(world, "Unit", 1);
+    oh_place_def def = oh_default_place_def();
+    must(world, oh_unit_place(world, *unit, definition(world, "Hearth"), NULL, NULL));
+    for (int i = 0; i < workload->size; i++) {
+        def.at = &(oh_vec3){5.0 * i, 0, 0};
+        must(world, oh_unit_place(world, *unit, definition(world, "Puddle"), &def, NULL));
+    }
+    start_clock(pass);
+    for (int i = 0; i < workload->size; i++) {
+        oh_unit_move(world, *unit, &(oh_vec3){5.0 * i, 0, 0}, NULL);
+        pass->checksum += sum_of(world, unit, 1, "Stat4") - 4;
+    }
+    stop_clock(pass, workload->size);
+    destroy_world(world);
+    free(unit);
+}
+
 const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 1000},
                                            {"units-10000", "ns", crowd, 10000, 10000},
                                            {"units-100000", "ns", crowd, 100000, 100000},
@@ -60,6 +81,9 @@ const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 100
                                            {"radius-10000", "ns", radius_queries, 200000, 10000},
                                            {"radius-100000", "ns", radius_queries, 200000, 100000},
                                            {"radius-100000-patch", "ns", radius_queries, 200000, 100000, "patch"},
+                                           {"zones-100", "ns", zone_walk, 100, 100},
+                                           {"zones-1000", "ns", zone_walk, 1000, 1000},
+                                           {"zones-10000", "ns", zone_walk, 10000, 10000},
                                            {"horde-500", "ms", horde_frames, 0, 500},
                                            {"horde-5000", "ms", horde_frames, 0, 5000},
                                            {"load-200", "ms", load_definitions, 200, 200},

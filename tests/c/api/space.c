@@ -294,3 +294,22 @@ TEST(a_game_that_detects_contacts_is_the_only_one_to)
     NEAR(get(dummy, "Health"), 83);
     GIVES(OH_STALE_HANDLE, oh_instance_describe(world, arrow, NULL));
 }
+
+TEST(zones_of_every_size_notice_a_unit_at_their_edge)
+{
+    add_rules("effect 'Within' { duration = forever, stacking = 'separate' }\n"
+              "zone 'Ring' { radius = self.level, affects = 'all', OnContact = event.unit:apply 'Within' }");
+    oh_unit placer = spawn_at("Dummy", 0, -1e8);
+    oh_unit walker = spawn_at("Dummy", 1e8, 0);
+    oh_place_def def = oh_default_place_def();
+    def.at = &(oh_vec3){0};
+    /* Enough of them that a search goes by cells. */
+    for (uint32_t i = 0; i < 100; i++) {
+        def.level = ldexp(1, (int)i / 4);
+        OK(oh_unit_place(world, placer, named("Ring"), &def, NULL));
+    }
+    for (int power = 24; power >= 0; power--) {
+        OK(oh_unit_move(world, walker, &(oh_vec3){0, 0.99 * ldexp(1, power), 0}, NULL));
+        ck_assert_uint_eq(stacks(walker, "Within"), 4 * (25 - (uint32_t)power));
+    }
+}

@@ -56,3 +56,5 @@ item "Summoner" {
   Poke = self.owner:spawn "Minion",
   modifiers = { { "Attack", add = self.owner:spawned("Minion").size } },
 }
+effect "Wet" { duration = forever, modifiers = { { "Stat4", add = 1 } } }
+zone "Puddle" { radius = 1, affects = "all", aura = "Wet" }
