@@ -39,12 +39,14 @@ foreach entry : libraries
   # that optimisation now, and leaves machine code.
   machine_code = {'objects': objects.extract_all_objects(recursive: false)}
   if get_option('b_lto')
-    finish_now = cc.get_id() == 'gcc' ? ['-flto=auto', '-flinker-output=nolto-rel'] : ['-flto']
+    partial_link = ['-r', '-nostdlib', '-Wl,--build-id=none']
+    # In several partitions GCC would make static functions global, under names that a game's own could take too.
+    partial_link += cc.get_id() == 'gcc' ? ['-flto', '-flto-partition=one', '-flinker-output=nolto-rel'] : ['-flto']
     machine_code = {
       'sources': custom_target(
         input: machine_code['objects'],
         output: name + '.o',
-        command: [cc.cmd_array(), '-r', '-nostdlib', finish_now, '-o', '@OUTPUT@', '@INPUT@'],
+        command: [cc.cmd_array(), get_option('c_args'), partial_link, '-o', '@OUTPUT@', '@INPUT@'],
       ),
     }
   endif

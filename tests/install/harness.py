@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-LIBRARIES = {"onhit": "onhit.h"}  # Each one's name in pkg-config, and its header.
+LIBRARIES = {"onhit": "onhit.h", "onhit-net": "onhit_net.h"}  # Each one's name in pkg-config, and its header.
 PATIENCE = 900  # Seconds. It only keeps a hang from lasting for ever.
 
 

@@ -79,7 +79,7 @@ class InstalledLibrary(ScratchTest):
         for name in LIBRARIES:
             taken = symbols("--extern-only", self.libdir / f"lib{name}.a")
             self.assertGreater(len(taken), 5)
-            self.assertEqual([s for s in taken if s.isidentifier() and not s.startswith("oh_")], [])
+            self.assertEqual([s for s in taken if not s.startswith("oh_")], [])
 
     def test_each_header_compiles_alone_as_c11_and_cpp17(self):
         for compiler, language, standard in [("gcc", "c", "c11"), ("clang", "c", "c11"),
@@ -163,6 +163,11 @@ class InstalledLibrary(ScratchTest):
         program = self.build_game_loop("clang", self.static_flags("onhit"))
         self.assertNotIn("libonhit", run("readelf", "--dynamic", program))
         self.assertIn("Goblin dies\nSkirmish: won\n", run(program, self.game, "--step", input=""))
+
+    def test_the_static_libraries_can_go_into_a_games_plugin(self):
+        run("gcc", "-shared", "-Wl,--no-undefined", "-Wl,--undefined=oh_server_create",
+            *self.static_flags("onhit-net"), "-o", self.game / "plugin.so")
+        self.assertLessEqual({"oh_server_create", "oh_world_advance"}, symbols("--dynamic", self.game / "plugin.so"))
 
     def test_the_csharp_example_fights_from_files_in_memory(self):
         program = self.scratch / "Combat.exe"

@@ -10,7 +10,6 @@ import urllib.request
 from harness import LIBRARIES, PATIENCE, REPOSITORY, ScratchTest, run
 
 QUICK = ["-Dbuildtype=plain", "-Db_lto=false", "-Dtests=disabled"]
-LIBRARY_PACKAGES = ["lua5.4", "libxxhash"]
 
 PARENT_BUILD = """\
 project('game', 'c', default_options: ['buildtype=plain'])
@@ -20,13 +19,13 @@ PARENT_SOURCE = """\
 #ifdef _XOPEN_SOURCE
 #error The subproject's flags reached the game.
 #endif
-%s
+#include <onhit_net.h>
 int main(void)
 {
     oh_rules *rules;
     oh_source source = {"a.lua", "unit 'Ogre' {}", 14};
     oh_rules_load(&(oh_rules_def){.sources = &source, .source_count = 1}, &rules, NULL);
-    return oh_find_unit_kind(rules, "Ogre").id ? 0 : 1;
+    return oh_find_unit_kind(rules, "Ogre").id && oh_default_server_def().tick ? 0 : 1;
 }
 """
 
@@ -92,19 +91,24 @@ class Sources(ScratchTest):
     def test_a_source_package_installs_and_works_alone(self):
         self.check_installs_and_works_alone(self.unpack(self.scratch / "package"))
 
-    def test_a_parent_project_gets_the_library_alone_and_keeps_its_options(self):
-        parent = self.scratch / "parent"
+    def configure_parent(self, name, libraries, packages):
+        """A game with onhit as its subproject, on a machine where pkg-config has only these packages."""
+        parent = self.scratch / name
         self.unpack(parent / "subprojects/onhit")
         (parent / "meson.build").write_text(
-            PARENT_BUILD % ", ".join(f"dependency('{name}', fallback: 'onhit')" for name in LIBRARIES))
-        (parent / "game.c").write_text(PARENT_SOURCE % "\n".join(f"#include <{h}>" for h in LIBRARIES.values()))
-        packages = parent / "packages"
-        packages.mkdir()
-        for name in LIBRARY_PACKAGES:
-            shutil.copy(f"{run('pkg-config', '--variable=pcfiledir', name).strip()}/{name}.pc", packages)
-        log = run("meson", "setup", "build", cwd=parent,
-                  env={"PKG_CONFIG_LIBDIR": str(packages), "PKG_CONFIG_PATH": ""})
+            PARENT_BUILD % ", ".join(f"dependency('{library}', fallback: 'onhit')" for library in libraries))
+        (parent / "game.c").write_text(PARENT_SOURCE)
+        for package in packages:
+            shutil.copy(f"{run('pkg-config', '--variable=pcfiledir', package).strip()}/{package}.pc", parent)
+        log = run("meson", "setup", "build", cwd=parent, env={"PKG_CONFIG_LIBDIR": str(parent), "PKG_CONFIG_PATH": ""})
         self.assertNotRegex(log, "(?i)jansson|libuv|civetweb|dependency check|python|WARNING")
+        return parent
+
+    def test_a_parent_project_without_multiplayer_needs_none_of_its_packages(self):
+        self.configure_parent("offline", ["onhit"], ["lua5.4", "libxxhash"])
+
+    def test_a_parent_project_gets_the_libraries_alone_and_keeps_its_options(self):
+        parent = self.configure_parent("online", LIBRARIES, ["lua5.4", "libxxhash", "libenet", "liblz4"])
         run("meson", "install", "-C", "build", "--destdir", parent / "root", cwd=parent)
         installed = [path for path in (parent / "root").rglob("*") if not path.is_dir()]
         self.assertEqual([path.name for path in installed], ["game"])
