@@ -161,7 +161,8 @@ typedef struct oh_server_def {
 /* The defaults above. */
 OH_API oh_server_def oh_default_server_def(void);
 /* The world stays yours, and must outlive the server. Change it as you like between steps, but leave its events and
- * subscriptions to the server. Errors: OH_BAD_ARGUMENT, also for scripts past 16 MiB packed; OH_OUT_OF_MEMORY. */
+ * subscriptions to the server. The caller destroys *server.
+ * Errors: OH_BAD_ARGUMENT, also for scripts past 16 MiB packed; OH_OUT_OF_MEMORY. */
 OH_API oh_status oh_server_create(oh_world *world, oh_transport transport, const oh_server_def *def,
                                   oh_server **server);
 /* Tells the players, and closes their connections. NULL is allowed. */
@@ -242,7 +243,8 @@ typedef struct oh_client_def {
 
 /* The defaults above. */
 OH_API oh_client_def oh_default_client_def(void);
-/* Errors: OH_BAD_ARGUMENT; OH_FAILED if the system has no randomness for an identity; OH_OUT_OF_MEMORY. */
+/* The caller destroys *client.
+ * Errors: OH_BAD_ARGUMENT; OH_FAILED if the system has no randomness for an identity; OH_OUT_OF_MEMORY. */
 OH_API oh_status oh_client_create(oh_transport transport, const oh_client_def *def, oh_client **client);
 /* Closes the connection, and destroys the world. NULL is allowed. */
 OH_API void oh_client_destroy(oh_client *client);
