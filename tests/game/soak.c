@@ -50,6 +50,9 @@ static void begin_fight(soak *s)
 {
     for (oh_units units; oh_world_units(s->world, &units) == OH_OK && units.count;)
         MUST(oh_unit_despawn(s->world, units.items[0]));
+    /* Ponds and mines last for ever, and would pile up. */
+    for (oh_instances placed; oh_world_placed(s->world, &placed.items, &placed.count) == OH_OK && placed.count;)
+        MUST(oh_instance_remove(s->world, placed.items[0]));
     MUST(oh_world_start(s->world, "Gauntlet", NULL));
     s->fights++;
 }

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A definition's weight is the last letter of its name, modulo 7. Those of weight 4 (E5) keep to the short ways. */
+/* A definition's weight is the last letter of its name, modulo 7. Those of weight 4 (E5, and the spares that end in X)
+ * keep to the short ways. */
 const char witness_script[] =
     "tags { 'Witness.Even', 'Witness.Odd' } attribute 'Tally' { base = 0.1 } "
     "attribute 'Gauge' { base = 10 + self.owner.Might, max = 500 } "
@@ -23,6 +24,7 @@ const char witness_script[] =
     "    keys.OnApply, keys.OnRemove = telling(keys.OnApply, '+' .. name), telling(keys.OnRemove, '-' .. name) "
     "  end "
     "  keys.modifiers = joined(keys.modifiers, { { 'Tally', add = weight + 0.3 } }) "
+    "  if keys.extends then keys.grants = false end "
     "  if weight ~= 4 then "
     "    keys.grants = joined(keys.grants, { weight % 2 == 0 and 'Witness.Even' or 'Witness.Odd' }) "
     "    joined(keys.modifiers, { { 'Gauge', add = weight * self.stacks + self.level }, "
