@@ -122,13 +122,15 @@ struct pace {
     uint64_t work; /* Before this instant. */
 };
 
-static void begin_instant(oh_world *world, struct pace *pace, oh_time time)
+static void begin_instant(oh_world *world, struct pace *pace, oh_time time, const oh_instance_data *first)
 {
     struct oh_counters *is = &world->state.is;
     is->now = time > is->now ? time : is->now;
     if (is->now >= pace->millisecond_end)
         *pace = (struct pace){is->now - is->now % OH_MILLISECOND + OH_MILLISECOND, .work = pace->work};
     pace->crowd = is->instance_count > pace->crowd ? is->instance_count : pace->crowd;
+    /* Stacks that each have a timer of their own are a crowd too. */
+    pace->crowd += first->def->stacking.expire == OH_EXPIRE_EACH && first->stacks > 1;
     pace->racing |= ++pace->instants > world->rules->limits.instants + pace->crowd;
     pace->allowance = pace->racing ? -1 : world->rules->limits.messages + 4.0 * is->instance_count;
     pace->reported &= pace->racing;
@@ -209,7 +211,7 @@ uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work)
             continue;
         }
         if (set.time > is->now || !pace.instants)
-            begin_instant(world, &pace, set.time);
+            begin_instant(world, &pace, set.time, instance);
         run_timer(world, &pace, instance, due.kind);
         if (OH_UNLIKELY(world->log.flush) && world->log.events.count && !world->log.taken)
             world->log.flush(world->log.user);

@@ -167,7 +167,7 @@ class InAProject(CommandTest):
         self.assertEqual(summary, {"type": "summary", "errors": 0, "warnings": 1})
 
     def test_json_holds_any_text_and_a_mistake_silences_warnings(self):
-        self.write("game/tests/a.lua", b'error "\\"}\\n caf\xe9"')
+        self.write("game/tests/a.lua", b'error "\\"}\\n caf\\xe9"')
         error, summary = map(json.loads, self.check("--json", status=1).splitlines())
         self.assertEqual((error["severity"], error["message"]), ("error", '"}\n caf?'))
         self.assertEqual(summary, {"type": "summary", "errors": 1, "warnings": 0})

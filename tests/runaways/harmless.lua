@@ -36,6 +36,18 @@ scenario("thousands of timers may fall within one millisecond", function()
   expect(unit.Count, 2000)
 end)
 
+effect "Drip" { duration = 1, stacking = { expire = "each" } }
+
+scenario("thousands of one effect's stacks may expire within one millisecond", function()
+  local unit = spawn "Dummy"
+  for _ = 1, 2000 do
+    unit:apply "Drip"
+    advance(1e-7)
+  end
+  advance(2)
+  expect({ unit:stacks "Drip", #errors() }, { 0, 0 })
+end)
+
 item "Hum" { steps = { times(forever, { wait(0.0001), self.owner:change("Count", 1) }) } }
 
 scenario("a loop may wait for a tenth of a millisecond", function()

@@ -284,7 +284,7 @@ END_TEST
 /* The fixture's script begins with a comment, which makes room for another first line. */
 START_TEST(a_recordings_scripts_are_text_in_the_sandbox)
 {
-    static const char *const cases[][2] = {{"\x1bLua", "binary chunk"},
+    static const char *const cases[][2] = {{"\x1bLua", "compiled Lua"},
                                            {"io.open('x') --", "'io'"},
                                            {"require 'tests.demo' --", "there is no tests/demo.lua"},
                                            {"sheet 'a.csv' --", "a.csv"}};
