@@ -5,12 +5,9 @@
 
 void oh_write_count(oh_text *out, uint64_t count)
 {
-    unsigned char bytes[10];
-    size_t size = 0;
     for (; count >= 0x80; count >>= 7)
-        bytes[size++] = (unsigned char)(count | 0x80);
-    bytes[size++] = (unsigned char)count;
-    oh_text_append(out, bytes, size);
+        oh_text_append_byte(out, (unsigned char)(count | 0x80));
+    oh_text_append_byte(out, (unsigned char)count);
 }
 
 void oh_write_signed(oh_text *out, int64_t number)
@@ -87,6 +84,8 @@ bool oh_read_check(oh_reader *in, bool holds)
 
 uint64_t oh_read_count(oh_reader *in, uint64_t most)
 {
+    if (OH_LIKELY(in->next < in->end && *in->next < 0x80 && *in->next <= most))
+        return *in->next++;
     uint64_t count = 0;
     for (int shift = 0; oh_read_check(in, in->next < in->end && shift < 64); shift += 7) {
         unsigned char byte = *in->next++;

@@ -33,12 +33,19 @@ void oh_text_append(oh_text *text, const void *bytes, size_t size)
 
 void oh_text_vformat(oh_text *text, const char *format, va_list arguments)
 {
-    va_list measured;
-    va_copy(measured, arguments);
-    int size = vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
-    if (size > 0 && reserve(text, (size_t)size))
-        text->size += (uint32_t)vsnprintf(text->bytes + text->size, (size_t)size + 1, format, arguments);
+    enum { USUAL_SIZE = 120 };
+    if (!reserve(text, USUAL_SIZE))
+        return;
+    va_list first_try;
+    va_copy(first_try, arguments);
+    size_t room = text->capacity - text->size;
+    int size = vsnprintf(text->bytes + text->size, room, format, first_try);
+    va_end(first_try);
+    if (size > 0 && (size_t)size >= room && reserve(text, (size_t)size))
+        size = vsnprintf(text->bytes + text->size, (size_t)size + 1, format, arguments);
+    if (size > 0 && !text->failed)
+        text->size += (uint32_t)size;
+    text->bytes[text->size] = '\0';
 }
 
 void oh_text_format(oh_text *text, const char *format, ...)

@@ -17,6 +17,18 @@ typedef struct oh_text {
 /* Adds bytes for the caller to fill in. NULL once memory ran out. */
 char *oh_text_extend(oh_text *text, size_t size);
 void oh_text_append(oh_text *text, const void *bytes, size_t size);
+
+OH_INLINE void oh_text_append_byte(oh_text *text, unsigned char byte)
+{
+    if (OH_UNLIKELY(text->failed || (size_t)text->size + 2 > text->capacity)) {
+        oh_text_append(text, &byte, 1);
+        return;
+    }
+    char *end = text->bytes + text->size++;
+    end[0] = (char)byte;
+    end[1] = '\0';
+}
+
 void oh_text_format(oh_text *text, const char *format, ...) OH_PRINTF(2, 3);
 void oh_text_vformat(oh_text *text, const char *format, va_list arguments) OH_PRINTF(2, 0);
 /* Always terminated, never NULL. */

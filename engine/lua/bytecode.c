@@ -266,9 +266,25 @@ static const char *misuse(const struct flow *flow, struct instruction i)
     return NULL;
 }
 
+/* Most files only declare, and have nothing that could be a misuse. */
+static bool tests_anything(const oh_proto *proto)
+{
+    for (uint32_t pc = 0; pc < proto->code_count; pc++) {
+        uint32_t op = decode(proto->code[pc]).op;
+        if (op == OP_NOT || (op >= OP_EQ && op <= OP_TESTSET))
+            return true;
+    }
+    for (uint32_t i = 0; i < proto->child_count; i++)
+        if (tests_anything(&proto->children[i]))
+            return true;
+    return false;
+}
+
 static void check_stand_ins(const oh_proto *proto, const uint8_t *upvalues, const char *path, oh_arena *arena,
                             oh_report *report)
 {
+    if (!tests_anything(proto))
+        return;
     struct flow *flow = OH_ARENA_NEW(arena, struct flow, 1);
     uint32_t *joins = OH_ARENA_NEW(arena, uint32_t, proto->code_count + 1); /* 1 + the first jump that lands there. */
     if (!flow || !joins) {

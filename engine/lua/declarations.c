@@ -17,10 +17,11 @@ static const oh_outline_table *outline_at(oh_vm *vm, uint32_t file, int32_t line
     if (!run->outlined)
         run->outline = oh_outline_make(run->file.text, &vm->load->arena);
     run->outlined = true;
-    const oh_outline_table *table = run->last_table && run->last_table->line < line ? run->last_table : run->outline;
+    const oh_outline_table *table = run->last_line && run->last_line <= line ? run->last_table : run->outline;
     while (table && table->line < line)
         table = table->next;
     run->last_table = table;
+    run->last_line = line;
     return table && table->line <= line + 1 ? table : NULL;
 }
 

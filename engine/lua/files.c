@@ -76,9 +76,31 @@ bool oh_file_read(const oh_files *files, const char *path, const char *shown, oh
     return sound;
 }
 
+static int compare_paths(const void *left, const void *right)
+{
+    const char *a = ((const oh_file *)left)->path;
+    const char *b = ((const oh_file *)right)->path;
+    int settings = (strcmp(b, "onhit.lua") == 0) - (strcmp(a, "onhit.lua") == 0);
+    return settings ? settings : strcmp(a, b);
+}
+
+void oh_program_count_sorted(oh_program *program)
+{
+    const oh_file *files = program->files.items;
+    uint32_t count = 0;
+    while (count < program->files.count && (!count || compare_paths(&files[count - 1], &files[count]) < 0))
+        count++;
+    program->sorted_count = count;
+}
+
 uint32_t oh_program_find(const oh_program *program, const char *path)
 {
-    for (uint32_t i = 0; i < program->files.count; i++)
+    const oh_file *found = program->sorted_count ? bsearch(&(oh_file){.path = path}, program->files.items,
+                                                           program->sorted_count, sizeof *found, compare_paths)
+                                                 : NULL;
+    if (found)
+        return (uint32_t)(found - program->files.items);
+    for (uint32_t i = program->sorted_count; i < program->files.count; i++)
         if (strcmp(program->files.items[i].path, path) == 0)
             return i;
     return OH_NONE;
@@ -217,14 +239,6 @@ static void add_scenario_file(struct gathering *g, const char *path)
         add(g, file);
     for (uint32_t i = 0; i < program->files.count; i++)
         program->files.items[i].has_scenarios = strcmp(program->files.items[i].path, shown) == 0;
-}
-
-static int compare_paths(const void *left, const void *right)
-{
-    const char *a = ((const oh_file *)left)->path;
-    const char *b = ((const oh_file *)right)->path;
-    int settings = (strcmp(b, "onhit.lua") == 0) - (strcmp(a, "onhit.lua") == 0);
-    return settings ? settings : strcmp(a, b);
 }
 
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report)

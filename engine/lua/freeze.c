@@ -125,7 +125,11 @@ void oh_lua_freeze(lua_State *lua)
 static int write_dump(lua_State *lua, const void *bytes, size_t size, void *text)
 {
     (void)lua;
-    oh_text_append(text, bytes, size);
+    /* Most of what Lua writes, it writes a byte at a time. */
+    if (size == 1)
+        oh_text_append_byte(text, *(const unsigned char *)bytes);
+    else
+        oh_text_append(text, bytes, size);
     return 0;
 }
 

@@ -21,31 +21,42 @@ static bool pass_long_bracket(oh_lexer *lexer)
 static void pass_blanks(oh_lexer *lexer)
 {
     for (;;) {
-        while (*lexer->next && (unsigned char)*lexer->next <= ' ')
+        const char *next = lexer->next;
+        while (*next == ' ')
+            next++;
+        lexer->next = next;
+        if (*next && (unsigned char)*next < ' ') {
             pass(lexer);
-        if (lexer->next[0] != '-' || lexer->next[1] != '-')
+        } else if (next[0] == '-' && next[1] == '-') {
+            lexer->next += 2;
+            if (!pass_long_bracket(lexer))
+                lexer->next += strcspn(lexer->next, "\r\n");
+        } else {
             return;
-        lexer->next += 2;
-        if (!pass_long_bracket(lexer))
-            lexer->next += strcspn(lexer->next, "\r\n");
+        }
     }
+}
+
+static void pass_string(oh_lexer *lexer)
+{
+    char quote = *lexer->next;
+    for (lexer->next++; *lexer->next && *lexer->next != quote; pass(lexer))
+        lexer->next += *lexer->next == '\\' && lexer->next[1];
+    lexer->next += *lexer->next != '\0';
 }
 
 void oh_lexer_advance(oh_lexer *lexer)
 {
     pass_blanks(lexer);
-    lexer->token = lexer->next;
+    const char *next = lexer->token = lexer->next;
     lexer->token_line = lexer->line;
-    char first = *lexer->next;
-    if (oh_is_word_byte(first)) {
-        while (oh_is_word_byte(*lexer->next))
-            lexer->next++;
-    } else if (first == '"' || first == '\'') {
-        for (lexer->next++; *lexer->next && *lexer->next != first; pass(lexer))
-            lexer->next += *lexer->next == '\\' && lexer->next[1];
-        lexer->next += *lexer->next != '\0';
-    } else if (first && !pass_long_bracket(lexer)) {
-        lexer->next += first == '=' && lexer->next[1] == '=' ? 2 : 1;
-    }
+    while (oh_is_word_byte(*next))
+        next++;
+    if (next != lexer->token)
+        lexer->next = next;
+    else if (*next == '"' || *next == '\'')
+        pass_string(lexer);
+    else if (*next && (*next != '[' || !pass_long_bracket(lexer)))
+        lexer->next += next[0] == '=' && next[1] == '=' ? 2 : 1;
     lexer->size = (size_t)(lexer->next - lexer->token);
 }

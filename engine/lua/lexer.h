@@ -17,7 +17,7 @@ void oh_lexer_advance(oh_lexer *lexer);
 
 OH_INLINE bool oh_is_word_byte(char byte)
 {
-    return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
+    return (unsigned)((byte | 32) - 'a') < 26 || (unsigned)(byte - '0') < 10 || byte == '_';
 }
 
 OH_INLINE bool oh_lexer_is(const oh_lexer *lexer, const char *word)

@@ -91,12 +91,14 @@ static void keep_scenarios(oh_rules *rules, const oh_load *load)
     load->report->out_of_memory |= !rules->scenarios;
 }
 
-static oh_status finish(oh_rules *rules, oh_report *report, oh_rules **result, oh_report **destination)
+static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *report, oh_rules **result,
+                        oh_report **destination)
 {
     bool can_run = rules && !report->out_of_memory && oh_lua_is_ours(&rules->arena.allocator, report);
     oh_vm *vm = can_run ? oh_vm_create(rules, NULL) : NULL;
     if (vm) {
-        oh_load load = {.first = rules, .report = report};
+        oh_program_count_sorted(rules->program);
+        oh_load load = {.first = rules, .previous = previous ? previous->program : NULL, .report = report};
         oh_vm_run_files(vm, &load, OH_NONE);
         /* What an endless loop has declared would take longer to compile than the loop took. */
         if (!report->out_of_memory && !load.spent)
@@ -131,7 +133,7 @@ oh_status oh_script_load(const oh_rules_def *def, oh_rules **result, oh_report *
         rules->program->log = def->log;
         oh_program_gather(rules->program, def, &rules->arena, report);
     }
-    return finish(rules, report, result, destination);
+    return finish(rules, def->previous, report, result, destination);
 }
 
 static void copy_program(oh_rules *rules, const oh_program *base, const oh_source *patch, oh_report *report)
@@ -164,7 +166,7 @@ oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules
         rules->program->log = base->program->log;
         copy_program(rules, base->program, patch, report);
     }
-    return finish(rules, report, result, destination);
+    return finish(rules, base, report, result, destination);
 }
 
 oh_status oh_script_load_program(const oh_program *files, const oh_limits *ceiling, const oh_allocator *allocator,
@@ -176,7 +178,7 @@ oh_status oh_script_load_program(const oh_program *files, const oh_limits *ceili
         copy_program(rules, files, NULL, report);
         rules->program->root = NULL;
     }
-    return finish(rules, report, result, destination);
+    return finish(rules, NULL, report, result, destination);
 }
 
 uint32_t oh_script_file_count(const oh_rules *rules)

@@ -7,18 +7,38 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void keep_code(lua_State *lua, uint32_t index, const char *code, size_t size)
+{
+    oh_rules *rules = oh_vm_of(lua)->load->first;
+    oh_file *file = &rules->program->files.items[index];
+    file->code = oh_arena_copy(&rules->arena, code, size);
+    file->code_size = size;
+    if (!file->code)
+        oh_lua_out_of_memory(lua);
+}
+
 static void check_and_keep_code(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
     oh_load *load = vm->load;
-    oh_file *file = &load->first->program->files.items[index];
     oh_arena_mark mark = oh_arena_here(&load->arena);
-    oh_proto_check_stand_ins(oh_lua_proto(lua), file->path, &load->arena, load->report);
+    oh_proto_check_stand_ins(oh_lua_proto(lua), vm->files.items[index].file.path, &load->arena, load->report);
     oh_arena_rewind(&load->arena, mark);
-    file->code = oh_arena_copy(&load->first->arena, vm->text.bytes, vm->text.size);
-    file->code_size = vm->text.size;
-    if (!file->code)
-        oh_lua_out_of_memory(lua);
+    keep_code(lua, index, vm->text.bytes, vm->text.size);
+}
+
+/* Bytecode follows from a file's text and number alone, and that of a rule set has passed the checks. */
+static void reuse_code(lua_State *lua, uint32_t index, oh_file *file)
+{
+    const oh_load *load = oh_vm_of(lua)->load;
+    if (!load || !load->previous || index >= load->previous->files.count)
+        return;
+    const oh_file *before = &load->previous->files.items[index];
+    if (!before->code || before->size != file->size || memcmp(before->text, file->text, file->size) != 0)
+        return;
+    file->code = before->code;
+    file->code_size = before->code_size;
+    keep_code(lua, index, file->code, file->code_size);
 }
 
 /* Lua names a stray byte by its number, as in '<\194>', and the character is often one that cannot be seen. */
@@ -38,6 +58,7 @@ static void push_chunk(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
     oh_file file = vm->files.items[index].file;
+    reuse_code(lua, index, &file);
     char name[32];
     (void)snprintf(name, sizeof name, "=#%u#", index);
     /* A first line that starts with # is for the shell, as in Lua itself. */
@@ -59,7 +80,7 @@ static void push_chunk(lua_State *lua, uint32_t index)
         vm->error.place = (oh_place){file.path, 0};
         lua_error(lua);
     }
-    if (vm->load && vm->load->first)
+    if (vm->load && vm->load->first && !file.code)
         check_and_keep_code(lua, index);
     lua_newtable(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FILE_META);
@@ -121,11 +142,12 @@ static uint32_t find_module(lua_State *lua, const char *folder, const char *name
     oh_vm *vm = oh_vm_of(lua);
     const oh_program *program = vm->rules->program;
     const char *shown = lua_pushfstring(lua, "%s%s%s.lua", program->shown, folder, name);
-    for (uint32_t i = 0; i < vm->files.count; i++)
+    uint32_t index = oh_program_find(program, shown);
+    for (uint32_t i = program->files.count; index == OH_NONE && i < vm->files.count; i++)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
-            return i;
-    if (!oh_vm_may_read(vm))
-        return OH_NONE;
+            index = i;
+    if (index != OH_NONE || !oh_vm_may_read(vm))
+        return index;
     const char *path =
         lua_pushfstring(lua, "%s%s%s%s.lua", program->root, oh_storage_separator(program->root), folder, name);
     return oh_storage_has_file(&program->storage, path) ? oh_lua_add_file(lua, path, shown) : OH_NONE;
@@ -163,7 +185,7 @@ int oh_lua_require(lua_State *lua)
     const char *name = push_module_name(lua);
     const char *folders[] = {"", "scripts/", push_own_folder(lua)};
     uint32_t index = OH_NONE;
-    oh_lua_charge(lua, 100 + vm->files.count);
+    oh_lua_charge(lua, 100 + vm->files.count - vm->rules->program->sorted_count);
     for (size_t i = 0; i < OH_COUNT(folders) && index == OH_NONE; i++)
         index = find_module(lua, folders[i], name);
     if (index == OH_NONE)

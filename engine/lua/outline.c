@@ -9,39 +9,55 @@ struct tables {
 
 static const oh_outline_table *read_table(oh_lexer *lexer, struct tables *tables);
 
-/* Passes one value, or the whole file. Lua's own parser has bounded how deep tables nest. */
-static void pass_value(oh_lexer *lexer, struct tables *tables, bool whole_file)
+/* 1 for a token that opens a bracket or a block, and -1 for one that closes it. */
+static int nesting_of(const oh_lexer *lexer)
 {
-    for (int depth = 0; *lexer->token && (whole_file || depth > 0 || !strchr(",;}", *lexer->token));) {
-        if (oh_lexer_is(lexer, "{")) {
+    if (lexer->size == 1)
+        return (*lexer->token == '(' || *lexer->token == '[') - (*lexer->token == ')' || *lexer->token == ']');
+    if (oh_lexer_is(lexer, "end") || oh_lexer_is(lexer, "until"))
+        return -1;
+    return oh_lexer_is(lexer, "function") || oh_lexer_is(lexer, "if") || oh_lexer_is(lexer, "do") ||
+           oh_lexer_is(lexer, "repeat");
+}
+
+static bool is_separator(const oh_lexer *lexer)
+{
+    return *lexer->token == ',' || *lexer->token == ';';
+}
+
+/* Passes the rest of a value that is `depth` deep, or of the file. Lua's own parser has bounded how deep tables nest.
+ */
+static void pass_value(oh_lexer *lexer, struct tables *tables, int depth)
+{
+    while (*lexer->token && (depth > 0 || !(is_separator(lexer) || *lexer->token == '}'))) {
+        if (*lexer->token == '{') {
             read_table(lexer, tables);
-            continue;
+        } else {
+            depth += nesting_of(lexer);
+            oh_lexer_advance(lexer);
         }
-        depth += oh_lexer_is(lexer, "(") || oh_lexer_is(lexer, "[") || oh_lexer_is(lexer, "function") ||
-                 oh_lexer_is(lexer, "if") || oh_lexer_is(lexer, "do") || oh_lexer_is(lexer, "repeat");
-        depth -= oh_lexer_is(lexer, ")") || oh_lexer_is(lexer, "]") || oh_lexer_is(lexer, "end") ||
-                 oh_lexer_is(lexer, "until");
-        oh_lexer_advance(lexer);
     }
 }
 
 static void read_entry(oh_lexer *lexer, struct tables *tables, oh_outline_entry *entry)
 {
-    oh_lexer ahead = *lexer;
-    oh_lexer_advance(&ahead);
+    const char *first = lexer->token;
+    size_t size = lexer->size;
+    int depth = nesting_of(lexer);
     entry->line = lexer->token_line;
-    if (oh_is_word_byte(*lexer->token) && oh_lexer_is(&ahead, "=")) {
-        entry->key = lexer->token;
-        entry->key_size = lexer->size;
-        *lexer = ahead;
+    if (*first != '{')
         oh_lexer_advance(lexer);
-    } else if (oh_lexer_is(lexer, "[")) {
-        entry->key = ahead.token + 1;
-        entry->key_size = ahead.size > 2 ? ahead.size - 2 : 0;
+    if (*first == '[' && size == 1) {
+        entry->key = lexer->token + 1;
+        entry->key_size = lexer->size > 2 ? lexer->size - 2 : 0;
+    } else if (oh_lexer_is(lexer, "=")) {
+        entry->key = first;
+        entry->key_size = size;
+        oh_lexer_advance(lexer);
     }
-    if (oh_lexer_is(lexer, "{"))
+    if (*lexer->token == '{' && (*first == '{' || entry->key == first))
         entry->table = read_table(lexer, tables);
-    pass_value(lexer, tables, false);
+    pass_value(lexer, tables, depth);
 }
 
 static const oh_outline_table *read_table(oh_lexer *lexer, struct tables *tables)
@@ -62,7 +78,7 @@ static const oh_outline_table *read_table(oh_lexer *lexer, struct tables *tables
             return NULL;
         }
         read_entry(lexer, tables, *end);
-        if (oh_lexer_is(lexer, ",") || oh_lexer_is(lexer, ";"))
+        if (is_separator(lexer))
             oh_lexer_advance(lexer);
     }
     oh_lexer_advance(lexer);
@@ -74,7 +90,7 @@ const oh_outline_table *oh_outline_make(const char *text, oh_arena *arena)
     oh_outline_table *first = NULL;
     oh_lexer lexer = {.next = text, .line = 1};
     oh_lexer_advance(&lexer);
-    pass_value(&lexer, &(struct tables){arena, &first}, true);
+    pass_value(&lexer, &(struct tables){arena, &first}, 1);
     return first;
 }
 

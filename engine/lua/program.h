@@ -17,8 +17,9 @@ typedef struct oh_file {
 
 struct oh_program {
     OH_ARRAY(oh_file) files;
-    const char *root;  /* The folder that `require` reads from; NULL for none. */
-    const char *shown; /* What messages put before a path inside it. */
+    uint32_t sorted_count; /* The first files are in order. Those that they required or read follow. */
+    const char *root;      /* The folder that `require` reads from; NULL for none. */
+    const char *shown;     /* What messages put before a path inside it. */
     oh_files storage;
     oh_logger log;
     uint32_t function_count;
@@ -35,6 +36,8 @@ bool oh_file_read(const oh_files *files, const char *path, const char *shown, oh
 bool oh_is_sheet(const char *path);
 /* Adds what `def` names, with onhit.lua first and the rest in order of path. */
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report);
+/* Sets `sorted_count`. */
+void oh_program_count_sorted(oh_program *program);
 /* OH_NONE if it has no such file. */
 uint32_t oh_program_find(const oh_program *program, const char *path);
 

@@ -2,6 +2,8 @@
 #include "core/hash.h"
 #include "lua/vm.h"
 
+enum { ENTRIES_AT_ONCE = 8, TABLE_ROOM = 2 * ENTRIES_AT_ONCE + 12 };
+
 void *oh_lua_load_memory(lua_State *lua, size_t size)
 {
     oh_vm *vm = oh_vm_of(lua);
@@ -42,9 +44,6 @@ oh_value oh_lua_quote_curve(lua_State *lua, const oh_curve *curve)
 
 static oh_value quote_constant(lua_State *lua, int index)
 {
-    const oh_curve *curve = oh_lua_userdata(lua, index, OH_LUA_CURVE_META);
-    if (curve)
-        return oh_lua_quote_curve(lua, curve);
     switch (lua_type(lua, index)) {
     case LUA_TNUMBER:
         return oh_number_value(lua_tonumber(lua, index));
@@ -52,8 +51,10 @@ static oh_value quote_constant(lua_State *lua, int index)
         return oh_boolean_value(lua_toboolean(lua, index));
     case LUA_TSTRING:
         return oh_text_value(oh_lua_load_string(lua, index));
-    default:
-        return OH_NIL;
+    default: {
+        const oh_curve *curve = oh_lua_userdata(lua, index, OH_LUA_CURVE_META);
+        return curve ? oh_lua_quote_curve(lua, curve) : OH_NIL;
+    }
     }
 }
 
@@ -108,16 +109,23 @@ static oh_place place_of(const oh_outline_entry *entry, oh_place otherwise)
     return entry ? (oh_place){otherwise.file, entry->line} : otherwise;
 }
 
+/* Leaves each named key and its value on the stack. */
 static void count_entries(lua_State *lua, int table, oh_syntax *syntax)
 {
     lua_Integer last = 0;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); lua_next(lua, table);) {
+        if (lua_type(lua, -2) == LUA_TSTRING) {
+            if (++syntax->entry_count % ENTRIES_AT_ONCE == 0)
+                luaL_checkstack(lua, TABLE_ROOM, "a table has too many keys");
+            lua_pushvalue(lua, -2);
+            continue;
+        }
         lua_Integer position = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
-        syntax->entry_count += lua_type(lua, -2) == LUA_TSTRING;
         syntax->count += position > 0;
         last = position > last ? position : last;
-        if (lua_type(lua, -2) != LUA_TSTRING && position <= 0)
+        if (position <= 0)
             last = LUA_MAXINTEGER;
+        lua_pop(lua, 1);
     }
     if (last == syntax->count)
         return;
@@ -151,39 +159,37 @@ static void quote_table(lua_State *lua, int table, oh_syntax *syntax, const oh_o
     const oh_outline_entry *written = oh_outline_next_item(outline, NULL);
     for (uint32_t i = 0; i < syntax->count; i++) {
         lua_rawgeti(lua, table, i + 1);
-        syntax->items[i] =
-            oh_lua_quote(lua, -1, place_of(written, syntax->place), written ? written->table : NULL, depth + 1);
+        syntax->items[i] = oh_lua_quote(lua, lua_gettop(lua), place_of(written, syntax->place),
+                                        written ? written->table : NULL, depth + 1);
         written = written ? oh_outline_next_item(outline, written) : NULL;
         lua_pop(lua, 1);
     }
-    oh_entry *entry = syntax->entries;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
-        if (lua_type(lua, -2) == LUA_TSTRING)
-            entry++->key = oh_lua_load_string(lua, -2);
+    /* Until they are sorted, an entry's line is where its value lies on the stack. */
+    for (int i = 0; i < (int)syntax->entry_count; i++)
+        syntax->entries[i] = (oh_entry){oh_lua_load_string(lua, table + 1 + 2 * i), .place.line = table + 2 + 2 * i};
     oh_entries_sort(syntax->entries, syntax->entry_count);
-    for (entry = syntax->entries; entry < syntax->entries + syntax->entry_count; entry++) {
+    for (oh_entry *entry = syntax->entries; entry < syntax->entries + syntax->entry_count; entry++) {
+        int value = entry->place.line;
         written = syntax->entry_count <= 1000 ? oh_outline_key(outline, entry->key) : NULL;
         entry->place = place_of(written, syntax->place);
         if (written)
             check_written_once(lua, written, entry);
-        lua_pushstring(lua, entry->key);
-        lua_rawget(lua, table);
-        entry->value = oh_lua_quote(lua, -1, entry->place, written ? written->table : NULL, depth + 1);
-        lua_pop(lua, 1);
+        entry->value = oh_lua_quote(lua, value, entry->place, written ? written->table : NULL, depth + 1);
     }
 }
 
 const oh_syntax *oh_lua_quote(lua_State *lua, int index, oh_place place, const oh_outline_table *outline,
                               uint32_t depth)
 {
-    index = lua_absindex(lua, index);
-    luaL_checkstack(lua, 8, NULL);
-    oh_syntax **stand_in = oh_lua_userdata(lua, index, OH_LUA_STAND_IN_META);
+    int type = lua_type(lua, index);
+    if (type > LUA_TSTRING)
+        luaL_checkstack(lua, TABLE_ROOM, NULL);
+    oh_syntax **stand_in = type == LUA_TUSERDATA ? oh_lua_userdata(lua, index, OH_LUA_STAND_IN_META) : NULL;
     if (stand_in) {
         (*stand_in)->used = true;
         return *stand_in;
     }
-    if (lua_isfunction(lua, index))
+    if (type == LUA_TFUNCTION)
         return quote_function(lua, index, place);
     double deepest = oh_vm_of(lua)->rules->limits.nesting;
     if (depth > deepest)
@@ -191,10 +197,11 @@ const oh_syntax *oh_lua_quote(lua_State *lua, int index, oh_place place, const o
                     OH_NUMBER(deepest));
     oh_syntax *syntax = oh_lua_load_memory(lua, sizeof *syntax);
     syntax->place = place;
-    if (lua_istable(lua, index)) {
+    if (type == LUA_TTABLE) {
+        int top = lua_gettop(lua);
         oh_lua_push_contents(lua, index);
-        quote_table(lua, lua_gettop(lua), syntax, outline, depth);
-        lua_pop(lua, 1);
+        quote_table(lua, top + 1, syntax, outline, depth);
+        lua_settop(lua, top);
     } else {
         syntax->value = quote_constant(lua, index);
     }

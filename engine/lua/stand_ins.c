@@ -50,6 +50,9 @@ oh_syntax *oh_lua_push_stand_in(lua_State *lua, oh_syntax prototype, int first)
     set_metatable(lua);
     if (!load->first)
         return syntax;
+    /* Most go straight into the next one, so few need watching. */
+    while (load->stand_ins.count && load->stand_ins.items[load->stand_ins.count - 1]->used)
+        load->stand_ins.count--;
     if (!OH_ARRAY_PUSH(&load->arena.allocator, load->stand_ins, syntax))
         oh_lua_out_of_memory(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_STAND_INS);

@@ -18,6 +18,13 @@ static double longest_string(const oh_vm *vm)
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
 {
     oh_vm *vm = user;
+    if (!new_size) {
+        if (block)
+            oh_blocks_give(&vm->blocks, block, old_size);
+        if (block && vm->scenario)
+            vm->bytes_left += (double)old_size;
+        return NULL;
+    }
     bool string = !block && old_size == LUA_TSTRING;
     old_size = block ? old_size : 0;
     double growth = (double)new_size - (double)old_size;
@@ -28,10 +35,9 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
         vm->memory = growth > vm->bytes_left ? OH_MEMORY_SPENT : OH_MEMORY_LONG_STRING;
         return NULL;
     }
-    if (!block && !new_size)
-        return NULL;
-    void *resized = oh_resize(&vm->allocator, block, old_size, new_size);
-    if (new_size && !resized)
+    void *resized =
+        block ? oh_blocks_resize(&vm->blocks, block, old_size, new_size) : oh_blocks_take(&vm->blocks, new_size);
+    if (!resized)
         vm->memory = OH_MEMORY_REFUSED;
     else if (growth > 0 || vm->scenario)
         vm->bytes_left -= growth;
@@ -89,12 +95,15 @@ void oh_vm_budget(oh_vm *vm, double instructions, const char *instruction_limit,
 /* A chunk is named by its file's number, as "#12#", since Lua would cut a long path short. */
 static const char *read_chunk_name(const oh_vm *vm, const char *text, uint32_t *file)
 {
-    char *end = NULL;
-    unsigned long number = text[0] == '#' ? strtoul(text + 1, &end, 10) : 0;
-    if (!end || *end != '#' || number >= vm->files.count)
+    if (text[0] != '#')
+        return NULL;
+    uint64_t number = 0;
+    for (text++; *text >= '0' && *text <= '9' && number < vm->files.count; text++)
+        number = 10 * number + (uint64_t)(*text - '0');
+    if (*text != '#' || number >= vm->files.count)
         return NULL;
     *file = (uint32_t)number;
-    return end + 1;
+    return text + 1;
 }
 
 static oh_place place_in(const oh_vm *vm, const lua_Debug *where, int line, uint32_t *file)
@@ -107,8 +116,8 @@ oh_place oh_lua_place(lua_State *lua, uint32_t *file)
 {
     lua_Debug where;
     uint32_t ignored;
-    for (int level = 0; lua_getstack(lua, level, &where) && lua_getinfo(lua, "l", &where); level++)
-        if (where.currentline >= 0 && lua_getinfo(lua, "S", &where))
+    for (int level = 1; lua_getstack(lua, level, &where) && lua_getinfo(lua, "Sl", &where); level++)
+        if (where.currentline >= 0)
             return place_in(oh_vm_of(lua), &where, where.currentline, file ? file : &ignored);
     return (oh_place){0};
 }
@@ -314,6 +323,11 @@ oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario)
     vm->rules = rules;
     vm->scenario = scenario;
     vm->allocator = vm->arena.allocator = vm->text.allocator = vm->error.text.allocator = allocator;
+    vm->blocks.arena.allocator = allocator;
+#ifndef OH_GUARDED_ARENAS
+    /* A scenario's budget would not count the blocks that wait. */
+    vm->blocks.largest = scenario ? 0 : OH_LARGEST_BLOCK;
+#endif
     vm->bytes_left = vm->instructions_left = vm->deadline = INFINITY;
     vm->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     vm->lua = vm->locale ? lua_newstate(allocate, vm) : NULL;
@@ -336,6 +350,7 @@ void oh_vm_destroy(oh_vm *vm)
         freelocale(vm->locale);
     oh_allocator allocator = vm->allocator;
     OH_ARRAY_FREE(&allocator, vm->files);
+    oh_arena_free(&vm->blocks.arena);
     oh_arena_free(&vm->arena);
     oh_text_free(&vm->text);
     oh_text_free(&vm->error.text);

@@ -2,6 +2,7 @@
 #ifndef OH_LUA_VM_H
 #define OH_LUA_VM_H
 
+#include "lua/blocks.h"
 #include "lua/bytecode.h"
 #include "lua/outline.h"
 #include "lua/program.h"
@@ -36,12 +37,14 @@ typedef struct oh_file_run {
     enum { OH_FILE_WAITING, OH_FILE_RUNNING, OH_FILE_DONE, OH_FILE_FAILED } progress;
     oh_file file;
     const oh_outline_table *outline, *last_table;
+    int32_t last_line; /* Of the declaration that `last_table` was found for. */
     bool outlined;
 } oh_file_run;
 
 /* What exists only while files are being run. */
 typedef struct oh_load {
     oh_rules *first; /* Set when the rule set itself is being made; later runs change nothing and check nothing. */
+    const oh_program *previous; /* Whose bytecode serves for the files that are the same, or NULL. */
     oh_report *report;
     oh_arena arena;
     OH_ARRAY(oh_declaration) declarations;
@@ -87,6 +90,7 @@ typedef struct oh_vm {
     const struct oh_routine_call *running; /* The innermost routine. */
     const oh_reply *replay, *replay_end;   /* What is still to be given to Lua, of a routine that gave up. */
     OH_ARRAY(oh_file_run) files;
+    oh_blocks blocks;
     oh_arena arena; /* For the files that only a scenario required. */
     oh_text text;
     struct {
@@ -131,7 +135,7 @@ _Noreturn void oh_lua_raise_fault(lua_State *lua);
 _Noreturn void oh_lua_out_of_memory(lua_State *lua);
 /* Counts work done in C against the budget of instructions. */
 void oh_lua_charge(lua_State *lua, double instructions);
-/* The innermost line of Lua that is running. `file` may be NULL. */
+/* The innermost line of Lua behind the C function that is running. `file` may be NULL. */
 oh_place oh_lua_place(lua_State *lua, uint32_t *file);
 oh_place oh_lua_function_place(lua_State *lua, int index);
 /* The userdata at `index`, if its metatable is the one at that place in the registry. */
@@ -211,7 +215,7 @@ void *oh_lua_load_memory(lua_State *lua, size_t size);
 const char *oh_lua_load_string(lua_State *lua, int index);
 void oh_lua_seal(lua_State *lua, oh_syntax *syntax);
 oh_value oh_lua_quote_curve(lua_State *lua, const oh_curve *curve);
-/* Any Lua value as syntax. `outline` may be NULL. */
+/* Any Lua value as syntax. `index` counts from the bottom, and `outline` may be NULL. */
 const oh_syntax *oh_lua_quote(lua_State *lua, int index, oh_place place, const oh_outline_table *outline,
                               uint32_t depth);
 

@@ -66,8 +66,17 @@ static int compare_keys(const void *a, const void *b)
 
 void oh_entries_sort(oh_entry *entries, uint32_t count)
 {
-    if (count > 1)
+    /* Most tables have fewer keys than it takes to repay qsort()'s start. */
+    enum { FEW = 12 };
+    if (count > FEW)
         qsort(entries, count, sizeof *entries, compare_keys);
+    for (uint32_t i = 1; count <= FEW && i < count; i++) {
+        oh_entry entry = entries[i];
+        uint32_t place = i;
+        for (; place && compare_keys(&entries[place - 1], &entry) > 0; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = entry;
+    }
 }
 
 const oh_entry *oh_syntax_entry(const oh_syntax *table, const char *key)

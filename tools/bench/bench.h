@@ -45,6 +45,8 @@ const char *source_path(const char *path);
 oh_rules *load(const oh_rules_def *def);
 /* The sample game, and `extra` unless that is NULL. */
 oh_rules *load_game(const oh_source *extra);
+/* As a game that reloads does. */
+oh_rules *load_game_after(const oh_rules *previous, const oh_source *extra);
 /* A stand-alone file under tools/bench/rules/, loaded once and kept. */
 oh_rules *bench_rules(const char *file);
 void release_bench_rules(void);

@@ -159,7 +159,7 @@ static void reload_definitions(struct pass *pass, const struct workload *workloa
         must(horde.world, oh_unit_apply(horde.world, horde.units[i], definition(horde.world, "Boon7"), NULL, NULL));
     double armor = sum_of(horde.world, horde.units, horde.count, "Armor");
     start_clock(pass);
-    rules = load_game(&after);
+    rules = load_game_after(oh_world_rules(horde.world), &after);
     must(horde.world, oh_world_reload(horde.world, rules, NULL));
     stop_clock(pass, 1);
     pass->checksum = sum_of(horde.world, horde.units, horde.count, "Armor") - armor;

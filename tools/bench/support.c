@@ -155,11 +155,17 @@ oh_allocator metered_allocator(struct meter *meter)
     return (oh_allocator){resize, meter};
 }
 
-oh_rules *load_game(const oh_source *extra)
+oh_rules *load_game_after(const oh_rules *previous, const oh_source *extra)
 {
     oh_rules_def def = oh_default_rules_def();
     def.folder = SOURCE_ROOT;
     def.sources = extra;
     def.source_count = extra != NULL;
+    def.previous = previous;
     return load(&def);
+}
+
+oh_rules *load_game(const oh_source *extra)
+{
+    return load_game_after(NULL, extra);
 }

@@ -99,6 +99,9 @@ struct project find_project(const struct options *options, const char *path);
 bool need_project(const struct options *options, struct project *project);
 /* `file` may be NULL. NULL after a mistake; the report is the caller's to destroy either way. */
 oh_rules *load_rules(const struct project *project, const char *file, oh_report **report);
+/* The same, and quicker for the files that `previous`, which may be NULL, has too. */
+oh_rules *load_rules_after(const oh_rules *previous, const struct project *project, const char *file,
+                           oh_report **report);
 bool matches_filter(const struct options *options, const char *name);
 bool is_project(const char *folder);
 /* Adds a file, or the .lua files under a folder in order of name. False, having said so, if there is no such path. */

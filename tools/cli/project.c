@@ -51,14 +51,21 @@ bool need_project(const struct options *options, struct project *project)
     return project->found;
 }
 
-oh_rules *load_rules(const struct project *project, const char *file, oh_report **report)
+oh_rules *load_rules_after(const oh_rules *previous, const struct project *project, const char *file,
+                           oh_report **report)
 {
     oh_rules_def def = oh_default_rules_def();
     oh_rules *rules;
     def.folder = project->found ? project->folder : NULL;
     def.scenario_file = file;
+    def.previous = previous;
     succeeded(oh_rules_load(&def, &rules, report));
     return rules;
+}
+
+oh_rules *load_rules(const struct project *project, const char *file, oh_report **report)
+{
+    return load_rules_after(NULL, project, file, report);
 }
 
 bool matches_filter(const struct options *options, const char *name)

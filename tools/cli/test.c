@@ -9,6 +9,7 @@ enum { LAST_EVENTS = 10 };
 struct tally {
     const struct options *options;
     struct junit junit;
+    oh_rules *last_rules;
     char *last_load_failure;
 };
 
@@ -107,13 +108,14 @@ static void test_file(struct tally *tally, const char *file)
 {
     struct project project = find_project(tally->options, file);
     oh_report *report;
-    oh_rules *rules = load_rules(&project, file, &report);
+    oh_rules *rules = load_rules_after(tally->last_rules, &project, file, &report);
     if (!rules)
         fail_to_load(tally, &project, file, report);
     for (uint32_t i = 0; i < oh_rules_describe(rules).scenario_count; i++)
         test_scenario(tally, &project, file, rules, i);
     oh_report_destroy(report);
-    oh_rules_release(rules);
+    oh_rules_release(tally->last_rules);
+    tally->last_rules = rules;
 }
 
 int test_command(const struct options *options)
@@ -133,6 +135,7 @@ int test_command(const struct options *options)
         test_file(&tally, files.paths[i]);
     free_file_list(&files);
     free(tally.last_load_failure);
+    oh_rules_release(tally.last_rules);
     int tests_run = tally.junit.tests;
     int failures = tally.junit.failures;
     bool written = junit_end(&tally.junit, options->junit);

@@ -215,7 +215,7 @@ void fight_reload(struct fight *fight)
 {
     oh_report *load;
     oh_report *changes = NULL;
-    oh_rules *rules = load_rules(&fight->project, NULL, &load);
+    oh_rules *rules = load_rules_after(fight->latest, &fight->project, NULL, &load);
     if (rules) {
         oh_rules_release(fight->latest);
         fight->latest = rules;

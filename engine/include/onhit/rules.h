@@ -59,6 +59,9 @@ typedef struct oh_rules_def {
     uint32_t source_count;
     /* A file whose definitions and scenarios are loaded as well. Without a folder it stands alone. */
     const char *scenario_file;
+    /* An earlier load of the same project, or NULL. It saves parsing the files that have not changed, and the result
+     * is the same. It need only last through the call. */
+    const oh_rules *previous;
     oh_files files; /* Where `folder`, `scenario_file`, modules and sheets are read from. */
     oh_logger log;  /* Hears each entry in the report of this load, and of a patch or tweak of its result. */
     /* No limit is higher than here, whatever onhit.lua says, also in a patch or tweak. It is copied. May be NULL. */

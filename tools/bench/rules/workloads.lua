@@ -38,20 +38,23 @@ item "LuaTemper" {
   end,
 }
 
--- Such simple functions run as routines, outside Lua. One that takes `...` never does, so these time Lua itself.
--- luacheck: ignore 212
+-- Such simple functions run as routines, outside Lua. These begin with what a routine cannot do, so they time Lua itself.
+local only_lua_knows = tostring
 item "VmLifesteal" {
-  OnHit = function(self, hit, ...)
+  OnHit = function(self, hit)
+    local _ = only_lua_knows
     self.owner:heal(0.5 * hit.amount)
   end,
 }
 item "VmThorns" {
-  OnDamaged = function(_, hit, ...)
+  OnDamaged = function(_, hit)
+    local _ = only_lua_knows
     hit.source:damage(3, { proc = 0 })
   end,
 }
 item "VmTemper" {
-  OnDamaged = function(self, ...)
+  OnDamaged = function(self)
+    local _ = only_lua_knows
     self.owner:apply "Rage"
   end,
 }
