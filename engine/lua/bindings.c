@@ -11,90 +11,14 @@ static _Noreturn void fail_gone(lua_State *lua, oh_type type)
                 oh_type_phrase(type == OH_TYPE_UNIT ? type : OH_TYPE_INSTANCE));
 }
 
-static bool allowed(oh_world *world, const char *name, uint64_t triggers)
+/* The handle that a metamethod was called on. */
+static oh_value present_receiver(lua_State *lua)
 {
-    if (oh_stage_allows(world, triggers))
-        return true;
-    oh_rules_explain_misplaced(world->rules, name, triggers, world->frame ? world->frame->stage : OH_NONE,
-                               oh_fault_text(world, OH_CODE_MISPLACED));
-    return false;
-}
-
-static bool read_argument(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index);
-
-/* Leaves each value on the stack. They are read in the order of the vocabulary, so that the first mistake is always
- * the same one. */
-static bool read_options(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index)
-{
-    oh_world *world = oh_vm_of(lua)->world;
-    int places[OH_MOST_OPTIONS] = {0};
-    const char *unknown = NULL;
-    luaL_checkstack(lua, OH_MOST_OPTIONS + 8, NULL);
-    oh_lua_push_contents(lua, index);
-    int table = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, table);) {
-        const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
-        const oh_param *option = oh_option_named(param, key);
-        if (option) {
-            lua_insert(lua, -2);
-            places[option - param->options] = lua_gettop(lua) - 1;
-        } else {
-            unknown = !unknown || strcmp(key, unknown) < 0 ? key : unknown;
-            lua_pop(lua, 1);
-        }
-    }
-    if (unknown && !*unknown)
-        return oh_fail(world, OH_CODE_WRONG_TYPE, "the options of '%s' need names, as { %s = ... }", word->name,
-                       param->options->name);
-    if (unknown) {
-        oh_options_explain_unknown(word, param, unknown, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
-        return false;
-    }
-    for (const oh_param *option = param->options; option->name; option++) {
-        int place = places[option - param->options];
-        if (!place && option->required)
-            return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs the key '%s': %s", param->name, option->name,
-                           oh_type_phrase(option->type));
-        if (place && !read_argument(lua, call, word, option, place))
-            return false;
-    }
-    return true;
-}
-
-static bool read_argument(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index)
-{
-    oh_world *world = oh_vm_of(lua)->world;
-    if (param->triggers && !allowed(world, param->name, param->triggers))
-        return false;
-    if (param->type == OH_TYPE_OPTIONS) {
-        call->given |= (uint64_t)(param->slot != OH_ARG_OPTIONS) << param->slot;
-        if (lua_istable(lua, index))
-            return read_options(lua, call, word, param, index);
-        param = param->shorthand ? param->options : param;
-    }
-    oh_value value;
-    return oh_lua_read(lua, index, param, &value) &&
-           (value.type == OH_TYPE_NIL || oh_call_give(world, call, param, value));
-}
-
-static bool read_arguments(lua_State *lua, oh_call *call, const oh_word *word, int first)
-{
-    oh_world *world = oh_vm_of(lua)->world;
-    int last = lua_gettop(lua);
-    int index = first;
-    for (const oh_param *param = word->params; param->name; param++, index++) {
-        int type = index <= last ? lua_type(lua, index) : LUA_TNIL;
-        bool given = type != LUA_TNIL;
-        bool is_amount = type == LUA_TNUMBER && param->type == OH_TYPE_NUMBER && !param->triggers;
-        if (is_amount ? !oh_call_give(world, call, param, oh_number_value(lua_tonumber(lua, index)))
-                      : given && !read_argument(lua, call, word, param, index))
-            return false;
-        if (!given && param->required)
-            return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs its %s: %s", word->name, param->name,
-                           oh_type_phrase(param->type));
-    }
-    return index > last || oh_fail(world, OH_CODE_WRONG_TYPE, "'%s' takes at most %d arguments, but got %d", word->name,
-                                   index - first, last + 1 - first);
+    bool gone;
+    oh_value receiver = oh_lua_handle(lua, 1, &gone);
+    if (gone)
+        fail_gone(lua, receiver.type);
+    return receiver;
 }
 
 static int push_reply(lua_State *lua, oh_reply reply)
@@ -151,8 +75,8 @@ int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_call call;
     oh_call_begin(&call, receiver);
-    bool sound = (!word->triggers || allowed(world, word->name, word->triggers)) &&
-                 read_arguments(lua, &call, word, first) && oh_verb_call(world, oh_word_index(word), &call);
+    bool sound = (!word->triggers || oh_lua_check_stage(world, word->name, word->triggers)) &&
+                 oh_lua_read_arguments(lua, &call, word, first) && oh_verb_call(world, oh_word_index(word), &call);
     call.receiver = receiver;
     return conclude(lua, word, &call, sound, mark);
 }
@@ -225,7 +149,8 @@ static OH_NOINLINE int read_any_member(lua_State *lua, oh_value receiver, const 
         fail_no_word(lua, receiver);
     } else if (word->params) {
         return push_verb(lua, word);
-    } else if (word->triggers && world->frame->stage != OH_NONE && !allowed(world, word->name, word->triggers)) {
+    } else if (word->triggers && world->frame->stage != OH_NONE &&
+               !oh_lua_check_stage(world, word->name, word->triggers)) {
         oh_lua_raise_fault(lua);
     } else {
         value = oh_field_read(world, oh_word_index(word), receiver);
@@ -239,10 +164,7 @@ static int read_collection_member(lua_State *lua)
 {
     if (replaying(lua))
         return replay(lua);
-    bool gone;
-    oh_value receiver = oh_lua_handle(lua, 1, &gone);
-    if (gone)
-        fail_gone(lua, receiver.type);
+    oh_value receiver = present_receiver(lua);
     return read_any_member(lua, receiver, oh_lua_symbol(lua, 2));
 }
 
@@ -293,10 +215,7 @@ static int write_member(lua_State *lua)
     if (replaying(lua))
         return replay(lua);
     oh_world *world = oh_vm_of(lua)->world;
-    bool gone;
-    oh_value receiver = oh_lua_handle(lua, 1, &gone);
-    if (gone)
-        fail_gone(lua, receiver.type);
+    oh_value receiver = present_receiver(lua);
     if (lua_type(lua, 2) != LUA_TSTRING)
         oh_lua_fail(lua, OH_CODE_MISPLACED, "a member of %s cannot be assigned; a list has push, remove and clear",
                     oh_type_phrase(receiver.type));
@@ -315,8 +234,8 @@ static int write_member(lua_State *lua)
         oh_options_explain_unknown(word, word->params, name, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
         oh_lua_raise_fault(lua);
     }
-    bool sound = allowed(world, name, option && option->triggers ? option->triggers : word->triggers) &&
-                 (option ? read_argument(lua, &call, word, option, 3) : give_one_field(lua, &call)) &&
+    bool sound = oh_lua_check_stage(world, name, option && option->triggers ? option->triggers : word->triggers) &&
+                 (option ? oh_lua_read_argument(lua, &call, word, option, 3) : give_one_field(lua, &call)) &&
                  oh_verb_call(world, oh_word_index(word), &call);
     conclude(lua, word, &call, sound, mark);
     return 0;
@@ -331,10 +250,7 @@ static int read_size(lua_State *lua)
 {
     if (replaying(lua))
         return replay(lua);
-    bool gone;
-    oh_value collection = oh_lua_handle(lua, 1, &gone);
-    if (gone)
-        fail_gone(lua, collection.type);
+    oh_value collection = present_receiver(lua);
     lua_pushinteger(lua, oh_collection_size(oh_vm_of(lua)->world, collection));
     return 1;
 }

@@ -57,8 +57,7 @@ void oh_lua_push_finished_hit(lua_State *lua, oh_hit_message *hit)
     push_fields(lua, &hit->message, OH_SHAPE_HIT);
     lua_pushboolean(lua, (hit->message.flags & OH_FLAG_WAITING) != 0);
     lua_setfield(lua, -2, "waiting");
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_HIT_META);
-    lua_setmetatable(lua, -2);
+    oh_lua_set_metatable(lua, OH_LUA_HIT_META);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &terms_key);
     lua_pushvalue(lua, -2);
     push_explanation(lua, oh_hit_explain(world, hit, &world->scratch));
@@ -174,9 +173,6 @@ void oh_open_finished_hits(lua_State *lua)
     oh_lua_metatable(lua, "hit", (const luaL_Reg[]){{"__index", read_missing}, {NULL, NULL}});
     lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_HIT_META);
     lua_newtable(lua);
-    lua_createtable(lua, 0, 1);
-    lua_pushliteral(lua, "k");
-    lua_setfield(lua, -2, "__mode");
-    lua_setmetatable(lua, -2);
+    oh_lua_make_weak(lua, "k");
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &terms_key);
 }

@@ -1,5 +1,5 @@
 /* The functions that work on stand-ins and on plain values alike: operators, curves, steps and the plain verbs. */
-#include "lua/vm.h"
+#include "lua/words.h"
 
 static bool any_stand_in(lua_State *lua)
 {
@@ -33,7 +33,7 @@ static int apply_operator(lua_State *lua)
     if (count < operator_->fewest || (operator_->most && count > operator_->most))
         oh_lua_fail(lua, OH_CODE_MISSING_KEY, "%s takes %s%d values, but got %d", operator_->name,
                     operator_->most ? "" : "at least ", operator_->fewest, count);
-    int holding = 0;
+    uint32_t holding = 0;
     for (int i = 1; i <= count; i++)
         holding += lua_toboolean(lua, i);
     const char *name = operator_->name;
@@ -46,7 +46,7 @@ static int apply_operator(lua_State *lua)
     else if (op == OH_OP_SAME)
         lua_pushboolean(lua, oh_lua_same(lua));
     else
-        lua_pushboolean(lua, op == OH_OP_ALL ? holding == count : (holding > 0) == (op == OH_OP_ANY));
+        lua_pushboolean(lua, oh_quantifier_holds(op, holding, (uint32_t)count));
     return 1;
 }
 
@@ -76,8 +76,7 @@ oh_curve *oh_lua_push_curve(lua_State *lua, size_t room, oh_curve_key **keys)
     oh_curve *curve = lua_newuserdatauv(lua, sizeof *curve + room * sizeof **keys, 0);
     *keys = (oh_curve_key *)(curve + 1);
     *curve = (oh_curve){.keys = *keys};
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_CURVE_META);
-    lua_setmetatable(lua, -2);
+    oh_lua_set_metatable(lua, OH_LUA_CURVE_META);
     return curve;
 }
 

@@ -83,8 +83,7 @@ static void push_chunk(lua_State *lua, uint32_t index)
     if (vm->load && vm->load->first && !file.code)
         check_and_keep_code(lua, index);
     lua_newtable(lua);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FILE_META);
-    lua_setmetatable(lua, -2);
+    oh_lua_set_metatable(lua, OH_LUA_FILE_META);
     lua_setupvalue(lua, -2, 1);
 }
 

@@ -220,8 +220,7 @@ static int snapshot(lua_State *lua)
     oh_lua_charge(lua, (double)size / 64);
     struct saved_run *saved = lua_newuserdatauv(lua, sizeof *saved + size, 0);
     *saved = (struct saved_run){0};
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_SNAPSHOT_META);
-    lua_setmetatable(lua, -2);
+    oh_lua_set_metatable(lua, OH_LUA_SNAPSHOT_META);
     if (!oh_snapshot_take(vm->world, &saved->snapshot) ||
         !copy_tallies(&saved->raised, &vm->scenario->raised, &vm->allocator))
         oh_lua_out_of_memory(lua);

@@ -27,12 +27,6 @@ static oh_syntax *stand_in_at(lua_State *lua, int index)
     return stand_in ? *stand_in : NULL;
 }
 
-static void set_metatable(lua_State *lua)
-{
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_STAND_IN_META);
-    lua_setmetatable(lua, -2);
-}
-
 oh_syntax *oh_lua_push_stand_in(lua_State *lua, oh_syntax prototype, int first)
 {
     oh_lua_need_loading(lua);
@@ -47,7 +41,7 @@ oh_syntax *oh_lua_push_stand_in(lua_State *lua, oh_syntax prototype, int first)
         syntax->items[i] = oh_lua_quote(lua, first + (int)i, syntax->place, NULL, 1);
     oh_lua_seal(lua, syntax);
     *(oh_syntax **)lua_newuserdatauv(lua, sizeof(oh_syntax *), 0) = syntax;
-    set_metatable(lua);
+    oh_lua_set_metatable(lua, OH_LUA_STAND_IN_META);
     if (!load->first)
         return syntax;
     /* Most go straight into the next one, so few need watching. */
@@ -158,7 +152,7 @@ static void add_root(lua_State *lua, const char *name, oh_syntax syntax)
     made->storage = syntax;
     made->syntax = &made->storage;
     oh_syntax_seal(made->syntax);
-    set_metatable(lua);
+    oh_lua_set_metatable(lua, OH_LUA_STAND_IN_META);
     lua_setfield(lua, -2, name);
 }
 
@@ -183,10 +177,7 @@ void oh_open_stand_ins(lua_State *lua)
     add_root(lua, "required", (oh_syntax){.kind = OH_SYNTAX_REQUIRED});
 
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_STAND_INS);
-    lua_createtable(lua, 0, 1);
-    lua_pushliteral(lua, "v");
-    lua_setfield(lua, -2, "__mode");
-    lua_setmetatable(lua, -2);
+    oh_lua_make_weak(lua, "v");
     lua_pop(lua, 1);
 }
 

@@ -7,18 +7,12 @@ struct list_handle {
     char field[]; /* By name, since a scenario may hold it across a reload. */
 };
 
-static void set_metatable(lua_State *lua, int place)
-{
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, place);
-    lua_setmetatable(lua, -2);
-}
-
 static void push_group(lua_State *lua, const oh_group *group)
 {
     const oh_vm *vm = oh_vm_of(lua);
     size_t size = sizeof *group + group->count * sizeof(oh_member);
     memcpy(lua_newuserdatauv(lua, size, 0), group, size);
-    set_metatable(lua, OH_LUA_GROUP_META);
+    oh_lua_set_metatable(lua, OH_LUA_GROUP_META);
     for (uint32_t i = 0; vm->scenario && group->type == OH_TYPE_UNIT && i < group->count; i++)
         oh_unit_at(vm->world, oh_id_slot(group->members[i].id))->flags |= OH_UNIT_PINNED;
     oh_lua_charge(lua, group->count);
@@ -30,7 +24,7 @@ static void push_list(lua_State *lua, oh_value list)
     struct list_handle *handle = lua_newuserdatauv(lua, sizeof *handle + strlen(name) + 1, 0);
     handle->instance = list.instance->id;
     memcpy(handle->field, name, strlen(name) + 1);
-    set_metatable(lua, OH_LUA_LIST_META);
+    oh_lua_set_metatable(lua, OH_LUA_LIST_META);
 }
 
 static void push_point(lua_State *lua, oh_vec3 point)
@@ -41,7 +35,7 @@ static void push_point(lua_State *lua, oh_vec3 point)
         lua_pushnumber(lua, coordinates[i]);
         lua_rawseti(lua, -2, i + 1);
     }
-    set_metatable(lua, OH_LUA_POINT_META);
+    oh_lua_set_metatable(lua, OH_LUA_POINT_META);
 }
 
 static void push_names(lua_State *lua, oh_value value)

@@ -280,6 +280,20 @@ void *oh_lua_userdata(lua_State *lua, int index, int metatable)
     return same ? lua_touserdata(lua, index) : NULL;
 }
 
+void oh_lua_set_metatable(lua_State *lua, int metatable)
+{
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, metatable);
+    lua_setmetatable(lua, -2);
+}
+
+void oh_lua_make_weak(lua_State *lua, const char *mode)
+{
+    lua_createtable(lua, 0, 1);
+    lua_pushstring(lua, mode);
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+}
+
 void oh_lua_metatable(lua_State *lua, const char *name, const luaL_Reg *methods)
 {
     lua_newtable(lua);

@@ -140,6 +140,9 @@ oh_place oh_lua_place(lua_State *lua, uint32_t *file);
 oh_place oh_lua_function_place(lua_State *lua, int index);
 /* The userdata at `index`, if its metatable is the one at that place in the registry. */
 void *oh_lua_userdata(lua_State *lua, int index, int metatable);
+/* Each is for the value on top of the stack. */
+void oh_lua_set_metatable(lua_State *lua, int metatable);
+void oh_lua_make_weak(lua_State *lua, const char *mode);
 /* Makes a metatable that scripts cannot reach, and leaves it on the stack. */
 void oh_lua_metatable(lua_State *lua, const char *name, const luaL_Reg *methods);
 
@@ -261,6 +264,13 @@ const char *oh_lua_global_advice(const char *name);
 void oh_open_positions(lua_State *lua);
 /* Whether the first two values are the same; tables are compared as positions. */
 bool oh_lua_same(lua_State *lua);
+
+/* arguments.c: each returns false, with the world's fault set, after a mistake. */
+/* Whether a word or an option that works only in these events may be used now. */
+bool oh_lua_check_stage(oh_world *world, const char *name, uint64_t triggers);
+bool oh_lua_read_argument(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index);
+/* Those from `first` to the top of the stack. */
+bool oh_lua_read_arguments(lua_State *lua, oh_call *call, const oh_word *word, int first);
 
 /* bindings.c */
 void oh_open_bindings(lua_State *lua);

@@ -79,6 +79,12 @@ OH_INLINE bool oh_param_converts(const oh_param *param, oh_value value)
     return param->type == OH_TYPE_RECORD && value.type == OH_TYPE_DATA;
 }
 
+/* What all, any or none says of so many conditions. */
+OH_INLINE bool oh_quantifier_holds(oh_op op, uint32_t holding, uint32_t count)
+{
+    return op == OH_OP_ALL ? holding == count : (holding > 0) == (op == OH_OP_ANY);
+}
+
 /* Where Lua's integers must be told from its floats, a number's `field` is set for an integer. */
 OH_INLINE oh_value oh_integer_value(double number)
 {

@@ -71,7 +71,7 @@ static bool operate(oh_op op, const oh_value *values, uint32_t count, oh_value *
     else if (op == OH_OP_SAME)
         *result = oh_boolean_value(same);
     else
-        *result = oh_boolean_value(op == OH_OP_ALL ? holding == count : (holding > 0) == (op == OH_OP_ANY));
+        *result = oh_boolean_value(oh_quantifier_holds(op, holding, count));
     return same != OH_GAVE_UP;
 }
 

@@ -1,4 +1,4 @@
-/* A routine's calls of verbs. They accept no more than bindings.c and values.c do, and leave all refusing to those. */
+/* A routine's calls of verbs. They accept no more than arguments.c and values.c do, and leave all refusing to those. */
 #include "lua/routines/routine.h"
 
 static bool read_value(oh_routine_call *run, const oh_param *param, oh_value *value);
