@@ -1,6 +1,8 @@
 /* Rule sets, reports, ids, scenarios and the small helpers. */
 #include "support.h"
 
+#include <stdio.h>
+
 static oh_status load_text(const char *text, oh_rules **loaded, oh_report **report)
 {
     oh_source source = text_source("scripts/text.lua", text);
@@ -231,6 +233,60 @@ TEST(a_scenario_runs_with_its_events_and_says_why_it_fails)
     oh_report_destroy(report);
     GIVES(OH_BAD_ARGUMENT, oh_scenario_run(loaded, 2, NULL, NULL));
     oh_rules_release(loaded);
+}
+
+static oh_rules *load_after(const oh_rules *previous, const oh_source *sources, uint32_t count)
+{
+    oh_rules *loaded;
+    oh_report *report;
+    oh_rules_load(&(oh_rules_def){.sources = sources, .source_count = count, .previous = previous}, &loaded, &report);
+    const char *said = read_out(report);
+    ck_assert_msg(loaded, "%s", said);
+    return loaded;
+}
+
+/* Where the item's function fails, and with what. */
+static void check_failure(oh_rules *loaded, const char *item, const char *expected)
+{
+    oh_world *fresh = oh_world_create(loaded, NULL);
+    oh_unit unit;
+    OK(oh_unit_spawn(fresh, oh_find_unit_kind(loaded, "Unit"), NULL, &unit));
+    OK(oh_unit_give(fresh, unit, oh_find_definition(loaded, item), 1));
+    SAYS(find_event(oh_world_events(fresh), OH_EVENT_ERROR)->diagnostic->text, expected);
+    oh_world_destroy(fresh);
+}
+
+TEST(a_previous_rule_set_serves_only_for_files_that_are_the_same)
+{
+    oh_source sources[] = {text_source("b.lua", "pool 'Health' { max = 1 } unit 'Unit' {}"),
+                           text_source("c.lua", "item 'C' { OnApply = function() error 'old' end }"),
+                           text_source("d.lua", "\nitem 'D' { OnApply = function() error 'kept' end }"),
+                           text_source("a.lua", "")};
+    oh_rules *first = load_after(NULL, sources, 3);
+    sources[1] = text_source("c.lua", "item 'C' { OnApply = function() error 'new' end }");
+    oh_rules *edited = load_after(first, sources, 3);
+    oh_rules_release(first);
+    oh_rules *renumbered = load_after(edited, sources, 4);
+    for (int i = 0; i < 2; i++) {
+        check_failure(i ? renumbered : edited, "C", "c.lua:1: error: item \"C\" OnApply: new");
+        check_failure(i ? renumbered : edited, "D", "d.lua:2: error: item \"D\" OnApply: kept");
+    }
+    oh_rules_release(edited);
+    oh_rules_release(renumbered);
+}
+
+TEST(require_costs_no_more_among_many_files)
+{
+    enum { FILES = 1000 };
+    static char paths[FILES][16];
+    oh_source *sources = calloc(FILES, sizeof *sources);
+    sources[0] = text_source("onhit.lua", "project 'Many' { limits = { load_instructions = 500000 } }");
+    for (int i = 1; i < FILES; i++) {
+        (void)snprintf(paths[i], sizeof paths[i], "file%d.lua", i);
+        sources[i] = text_source(paths[i], i == 700 ? "return 7" : "assert(require 'file700' == 7)");
+    }
+    oh_rules_release(load_after(NULL, sources, FILES));
+    free(sources);
 }
 
 TEST(seconds_become_exact_flicks)
