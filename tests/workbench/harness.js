@@ -45,14 +45,24 @@ export function copySampleGame(files = {}) {
   return project;
 }
 
+const children = [];
+
+/** For those that a failed test left running. */
+export function killCommands() {
+  for (const child of children.splice(0)) child.kill("SIGKILL");
+}
+process.on("exit", killCommands);
+
 /** Stopping it checks that it ends well, which under the sanitizers means with no leak. */
-export async function startWorkbench(project, ...options) {
-  const child = spawn(command, ["play", "--no-open", ...options], { cwd: project.folder });
+export async function startCommand(project, ...words) {
+  const child = spawn(command, words, { cwd: project.folder });
   let errors = "";
+  let output = "";
+  child.stdout.on("data", (data) => (output += data));
   child.stderr.on("data", (data) => (errors += data));
   const ended = once(child, "close");
-  process.on("exit", () => child.kill("SIGKILL"));
-  const [address] = await Promise.race([
+  children.push(child);
+  const [line] = await Promise.race([
     once(readline.createInterface(child.stdout), "line"),
     ended.then(() => Promise.reject(new Error(errors))),
   ]);
@@ -60,8 +70,13 @@ export async function startWorkbench(project, ...options) {
     child.kill("SIGINT");
     assert.deepEqual(await ended, [0, null], errors);
   };
+  return { line, output: () => output, pid: child.pid, stop };
+}
+
+export async function startWorkbench(project, ...options) {
+  const { line: address, pid, stop } = await startCommand(project, "play", "--no-open", ...options);
   const { port, search } = new URL(address);
-  return { address, port: Number(port), search, pid: child.pid, stop };
+  return { address, port: Number(port), search, pid, stop };
 }
 
 export async function openTab({ port, search }, options) {

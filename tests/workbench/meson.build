@@ -3,7 +3,7 @@
 node = find_program('node', required: false)
 installed = node.found() and import('fs').is_dir(meson.project_source_root() / 'node_modules')
 
-foreach part : ['server', 'page']
+foreach part : ['server', 'page', 'online']
   if installed
     test('workbench ' + part, node, args: [files(part + '_test.js'), onhit_command], timeout: 300)
   else

@@ -119,6 +119,7 @@ int online_join(struct fight *fight, const struct options *options)
     fight->history.head = online.joined_at = oh_world_now(world);
     fight->online = copy_list(&online, 1, sizeof online);
     fight->shown.world = world;
+    fight->version = 1;
     return EXIT_PASSED;
 }
 
