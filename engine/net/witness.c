@@ -69,7 +69,8 @@ static bool censor(oh_server *server, const oh_player *player, oh_event *event)
             return false;
         event->left = 0;
     }
-    if (event->source.id && !may_hear_of(server, player, event->source)) {
+    bool tells_aim = !own && event->type == OH_EVENT_PLACED;
+    if (event->source.id && (tells_aim || !may_hear_of(server, player, event->source))) {
         event->source.id = 0;
         event->source_kind = "";
     }

@@ -257,6 +257,9 @@ static oh_value read_collection(oh_world *world, oh_word_id field, oh_value coll
     uint32_t size = oh_collection_size(world, collection);
     if (field == OH_WORD_SIZE)
         return oh_number_value(size);
+    /* A view cannot know the draw, and nothing is done to nil. */
+    if (field == OH_WORD_ANY_MEMBER && world->state.is.is_view)
+        return OH_NIL;
     return oh_member_read(world, collection, field == OH_WORD_FIRST || !size ? 1 : 1 + floor(oh_random(world) * size));
 }
 

@@ -163,10 +163,22 @@ OH_VERB_BODY(DESPAWN)
     return true;
 }
 
+/* In a view the rule ends here, since whatever it did next would be a guess. */
+static bool may_draw(oh_world *world)
+{
+    return !world->state.is.is_view || oh_fail(world, OH_CODE_MISPLACED, "chance waits for the server");
+}
+
+/* For a verb that goes through its receiver's members. False if it is to be left out. */
+static bool admits_walk(oh_world *world, const oh_call *call)
+{
+    return oh_work_admits(world, (uint64_t)OH_WORK_OF_CANDIDATE * oh_collection_size(world, call->receiver));
+}
+
 OH_VERB_BODY(CONTAINS)
 {
     bool found = false;
-    for (uint32_t i = oh_collection_size(world, call->receiver); i > 0 && !found; i--)
+    for (uint32_t i = admits_walk(world, call) ? oh_collection_size(world, call->receiver) : 0; i > 0 && !found; i--)
         found = oh_value_same(oh_member_read(world, call->receiver, i), OH_ARG(AMOUNT));
     return oh_answer(call, oh_boolean_value(found));
 }
@@ -178,7 +190,7 @@ OH_VERB_BODY(PUSH)
 
 OH_VERB_BODY(DROP)
 {
-    return oh_list_edit(world, call->receiver, OH_WORD_DROP, OH_ARG(AMOUNT));
+    return !admits_walk(world, call) || oh_list_edit(world, call->receiver, OH_WORD_DROP, OH_ARG(AMOUNT));
 }
 
 OH_VERB_BODY(CLEAR)
@@ -188,24 +200,22 @@ OH_VERB_BODY(CLEAR)
 
 OH_VERB_BODY(SHUFFLE)
 {
-    oh_list_shuffle(world, call->receiver);
+    if (!may_draw(world))
+        return false;
+    if (admits_walk(world, call))
+        oh_list_shuffle(world, call->receiver);
     return true;
 }
 
 OH_VERB_BODY(DEAL)
 {
-    return oh_list_deal(world, call->receiver, OH_ARG(TARGET), (uint32_t)OH_ARG_OR(STACKS, number, OH_MOST_STACKS));
+    return !admits_walk(world, call) ||
+           oh_list_deal(world, call->receiver, OH_ARG(TARGET), (uint32_t)OH_ARG_OR(STACKS, number, OH_MOST_STACKS));
 }
 
 OH_VERB_BODY(NOW)
 {
     return oh_answer(call, oh_number_value(oh_seconds(oh_now(world))));
-}
-
-/* In a view the rule ends here, since whatever it did next would be a guess. */
-static bool may_draw(oh_world *world)
-{
-    return !world->state.is.is_view || oh_fail(world, OH_CODE_MISPLACED, "chance waits for the server");
 }
 
 OH_VERB_BODY(ROLL)

@@ -52,8 +52,8 @@ class Membership(CommandTest):
             self.write(f"{folder}/a b/c/{folder}.LUA", f'item "{folder}" {{}}')
         self.write("drafts/idea.lua", "not Lua at all")
         self.write("tests/fights.lua", 'scenario("All", function()\n'
-                   'spawn("Hero", { items = { scripts = 1, abilities = 1, items = 1 } }) end)')
-        self.assertIn("with abilities, items, scripts", self.onhit("run", "tests/fights.lua").stdout)
+                   'local hero = spawn "Hero" hero:give "scripts" hero:give "abilities" hero:give "items" end)')
+        self.assertEqual(self.onhit("run", "tests/fights.lua").stdout.count("Hero#1 holds"), 3)
 
     def test_a_nested_project_and_the_outer_one_do_not_see_each_other(self):
         for folder in "items/mod", "tests/mod":

@@ -92,6 +92,10 @@ ITEMS = {
         effect "Spore" { duration = forever, stacking = "separate", modifiers = { { "Count", add = 1 } },
           Ping = self.owner:apply "Spore" }
         item "Runaway" { period = 0.1, OnApply = self.owner:apply "Spore", OnTick = self.owner:send "Ping" }"""),
+    "a long list that is shuffled without end": (r"\(work\)|\(rule_instructions\)", """
+        item "Runaway" { state = { pile = list(10000) }, OnApply = function(self)
+          for i = 1, 10000 do self.state.pile:push(i) end
+          while true do self.state.pile:shuffle() self.state.pile:contains(0) end end }"""),
     "delayed events that double": (MEMORY, """
         local later = self.owner:send("Ping", {}, { delay = 0.1 })
         item "Runaway" { OnApply = later, Ping = { later, later } }"""),

@@ -61,12 +61,19 @@ zone "Crater" { radius = 3, duration = 5, aura = "Mired" }
 effect "Mired" { duration = forever, cue = "Mud", modifiers = { { "Speed", multiply = 0.5 } } }
 
 ability "Gamble" {
+  state = { dice = list(2) },
   steps = {
     me:cue "Toss",
     function(self)
       self.owner:cue(roll(0.5) and "Heads" or "Tails")
     end,
     me:change("Power", math.random(1000)),
+    self.state.dice:push(5),
+    me:change("Power", self.state.dice.random),
+    function(self)
+      self.state.dice:shuffle()
+      self.owner:change("Power", 1)
+    end,
     wait(1),
   },
   OnComplete = { chance = 0.999999, me:cue "Lucky" },
