@@ -137,6 +137,7 @@ engine_sources = files(
   'lua/powers.c',
   'lua/quote.c',
   'lua/restoring.c',
+  'lua/routines/code.c',
   'lua/routines/constants.c',
   'lua/routines/members.c',
   'lua/routines/operators.c',

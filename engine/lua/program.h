@@ -23,7 +23,10 @@ struct oh_program {
     oh_files storage;
     oh_logger log;
     uint32_t function_count;
-    const struct oh_routine **routines; /* For each function; NULL for one that only Lua can run. */
+    struct oh_function {
+        const struct oh_routine *routine; /* NULL if only Lua can run it. */
+        bool is_brief;                    /* It is sure to end before Lua would count its instructions. */
+    } * functions;
     _Atomic(struct oh_vm *) spare;
     oh_allocator allocator;
 };

@@ -67,9 +67,10 @@ bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds)
 static OH_NOINLINE bool call_in_lua(oh_vm *vm, uint32_t function, oh_value first, oh_value second, bool *holds)
 {
     lua_State *lua = vm->lua;
-    if (vm->depth == 0)
-        oh_vm_restart_count(vm);
-    else if (!lua_checkstack(lua, 8))
+    bool counts = !vm->rules->program->functions[function].is_brief;
+    if (vm->depth ? counts && !vm->counts : counts || vm->counts)
+        oh_vm_restart_count(vm, counts);
+    if (vm->depth && !lua_checkstack(lua, 8))
         return oh_fail(vm->world, OH_CODE_BUDGET, "it ran past its budget of memory (rule_bytes)");
     lua_pushcfunction(lua, oh_vm_handle_error);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + function);
@@ -86,7 +87,7 @@ static bool call(oh_world *world, uint32_t function, oh_value first, oh_value se
     if (!vm->depth && !vm->running)
         oh_vm_allow(vm, world->rules->limits.rule_instructions, "rule_instructions", world->rules->limits.rule_bytes,
                     "rule_bytes");
-    const oh_routine *routine = world->rules->program->routines[function];
+    const oh_routine *routine = world->rules->program->functions[function].routine;
     if (!routine)
         return call_in_lua(vm, function, first, second, holds);
     oh_arena_mark mark = oh_arena_here(&world->scratch);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { INSTRUCTIONS_PER_CHECK = 1000, TRACEBACK_LINES = 8 };
+enum { TRACEBACK_LINES = 8 };
 
 /* A scenario's strings may hold saves and whole scripts. */
 static double longest_string(const oh_vm *vm)
@@ -51,7 +51,7 @@ static void check_clock(lua_State *lua, double instructions)
 {
     oh_vm *vm = oh_vm_of(lua);
     vm->unclocked += instructions;
-    if (vm->unclocked < INSTRUCTIONS_PER_CHECK)
+    if (vm->unclocked < OH_INSTRUCTIONS_PER_CHECK)
         return;
     vm->unclocked = 0;
     if (!oh_deadline_has_passed(vm->deadline))
@@ -78,18 +78,19 @@ void oh_lua_charge(lua_State *lua, double instructions)
 
 static void count_instructions(lua_State *lua, lua_Debug *where)
 {
-    oh_lua_charge(lua, INSTRUCTIONS_PER_CHECK * oh_lua_weight(lua, where));
+    oh_lua_charge(lua, OH_INSTRUCTIONS_PER_CHECK * oh_lua_weight(lua, where));
 }
 
-void oh_vm_restart_count(oh_vm *vm)
+void oh_vm_restart_count(oh_vm *vm, bool counts)
 {
-    lua_sethook(vm->lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+    vm->counts = counts;
+    lua_sethook(vm->lua, count_instructions, counts ? LUA_MASKCOUNT : 0, OH_INSTRUCTIONS_PER_CHECK);
 }
 
 void oh_vm_budget(oh_vm *vm, double instructions, const char *instruction_limit, double bytes, const char *byte_limit)
 {
     oh_vm_allow(vm, instructions, instruction_limit, bytes, byte_limit);
-    oh_vm_restart_count(vm);
+    oh_vm_restart_count(vm, true);
 }
 
 /* A chunk is named by its file's number, as "#12#", since Lua would cut a long path short. */

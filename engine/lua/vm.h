@@ -64,7 +64,7 @@ typedef struct oh_reply {
     bool failed;      /* See the world's fault. */
 } oh_reply;
 
-enum { OH_NAME_CACHE = 1024 };
+enum { OH_NAME_CACHE = 1024, OH_INSTRUCTIONS_PER_CHECK = 1000 };
 
 typedef struct oh_vm {
     lua_State *lua;
@@ -74,6 +74,7 @@ typedef struct oh_vm {
     oh_load *load;            /* NULL once the files have run. */
     struct oh_play *scenario; /* NULL in a VM for rules. */
     uint32_t depth;           /* Of protected calls. */
+    bool counts;              /* Its instructions, which slows each of them. */
     uint32_t function_count;
     double instructions_left, bytes_left;
     const char *instruction_limit, *byte_limit; /* Their names in onhit.lua. */
@@ -119,7 +120,7 @@ OH_INLINE void oh_vm_allow(oh_vm *vm, double instructions, const char *instructi
 oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario);
 void oh_vm_destroy(oh_vm *vm);
 /* Lua counts instructions in batches. Starting one afresh makes a run stop at the same place every time. */
-void oh_vm_restart_count(oh_vm *vm);
+void oh_vm_restart_count(oh_vm *vm, bool counts);
 /* Both of those. */
 void oh_vm_budget(oh_vm *vm, double instructions, const char *instruction_limit, double bytes, const char *byte_limit);
 /* Like lua_pcall, with a message handler already pushed below the function. On failure see `error`. */

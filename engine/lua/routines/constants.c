@@ -13,6 +13,14 @@ void *oh_translation_memory(oh_translation *translation, size_t size)
     return block;
 }
 
+void *oh_translation_scratch(oh_translation *translation, size_t size)
+{
+    void *block = oh_arena_zeroed(&translation->scratch, size);
+    if (!block)
+        oh_lua_out_of_memory(translation->lua);
+    return block;
+}
+
 static void *keep(oh_translation *translation, const void *data, size_t size)
 {
     return memcpy(oh_translation_memory(translation, size), data, size);
@@ -90,9 +98,8 @@ static oh_value translate_object(oh_translation *translation)
 /* Notes the value of the object on top of the stack, and returns where. */
 static oh_value *remember(oh_translation *translation, oh_value value)
 {
-    oh_value *kept = oh_arena_copy(&translation->scratch, &value, sizeof value);
-    if (!kept)
-        oh_lua_out_of_memory(translation->lua);
+    oh_value *kept = oh_translation_scratch(translation, sizeof *kept);
+    *kept = value;
     lua_pushvalue(translation->lua, -1);
     lua_pushlightuserdata(translation->lua, kept);
     lua_rawset(translation->lua, translation->known);
@@ -171,11 +178,15 @@ static int translate_all(lua_State *lua)
     for (uint32_t id = 0; id < OH_WORD_COUNT; id++)
         if (oh_words[id].shapes >> OH_SHAPE_NOTHING & 1 && !(oh_words[id].flags & OH_WORD_HOST_ONLY))
             know(translation, oh_words[id].name, oh_verb_value(&oh_words[id]));
-    program->routines = oh_translation_memory(translation, program->function_count * sizeof(oh_routine *));
-    for (uint32_t i = 0; i < program->function_count; i++) {
+    program->functions = oh_translation_memory(translation, program->function_count * sizeof *program->functions);
+    for (uint32_t i = 0; i < program->function_count; i++, lua_settop(lua, translation->known)) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_FIRST_FUNCTION + i);
+        lua_pushvalue(lua, -1);
         oh_value value = oh_translate_value(translation);
-        program->routines[i] = value.type == OH_TYPE_ROUTINE ? value.routine : NULL;
+        if (value.type == OH_TYPE_ROUTINE)
+            program->functions[i].routine = value.routine;
+        else
+            program->functions[i].is_brief = oh_function_is_brief(translation);
     }
     return 0;
 }

@@ -148,9 +148,26 @@ typedef struct oh_translation {
 void oh_routines_make(oh_vm *vm, oh_rules *rules, oh_report *report);
 /* Zeroed, in the rules' arena. */
 void *oh_translation_memory(oh_translation *translation, size_t size);
+/* Zeroed, until the translation ends. */
+void *oh_translation_scratch(oh_translation *translation, size_t size);
 oh_value oh_translate_string(oh_translation *translation, const char *text);
 /* Takes the value on top of the stack. */
 oh_value oh_translate_value(oh_translation *translation);
+
+/* code.c */
+typedef struct oh_code_view {
+    const oh_proto *proto;
+    const bool *is_target; /* Of a jump, for each instruction. */
+    int function;          /* On the stack. */
+} oh_code_view;
+
+/* Of the Lua function on top of the stack. */
+oh_code_view oh_view_code(oh_translation *translation);
+/* Pushes what the instruction at *pc loads from an upvalue, and moves past it. A path such as `math.floor` is followed
+ * to its end, so the rest of a module does not matter. False, with nothing pushed, if only running it would tell. */
+bool oh_push_upvalue_path(lua_State *lua, const oh_code_view *code, uint32_t *pc);
+/* Whether the Lua function on top of the stack has no loop, and can call no other. */
+bool oh_function_is_brief(oh_translation *translation);
 
 /* translate.c: of the Lua function on top of the stack. NULL if it would give up every time. */
 const oh_routine *oh_translate_function(oh_translation *translation);

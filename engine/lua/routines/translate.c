@@ -4,17 +4,15 @@
 
 struct source {
     oh_translation *translation;
-    const oh_proto *proto;
-    int function;    /* On the stack. */
-    uint32_t pc;     /* Of the next instruction. */
-    bool *is_target; /* Of a jump, for each instruction. */
+    oh_code_view code;
+    uint32_t pc; /* Of the next instruction. */
 };
 
 static const oh_move give_up = {.kind = OH_MOVE_GIVE_UP};
 
 static struct instruction peek(const struct source *source)
 {
-    return decode(source->proto->code[source->pc]);
+    return decode(source->code.proto->code[source->pc]);
 }
 
 static oh_move with_constant(oh_move move, oh_value constant)
@@ -26,7 +24,7 @@ static oh_move with_constant(oh_move move, oh_value constant)
 
 static oh_value constant_at(const struct source *source, uint32_t index)
 {
-    const oh_constant *constant = &source->proto->constants[index];
+    const oh_constant *constant = &source->code.proto->constants[index];
     switch (constant->kind) {
     case OH_CONSTANT_NIL:
         return OH_NIL;
@@ -52,41 +50,12 @@ static oh_move with_either(const struct source *source, oh_move move, struct ins
     return i.k ? with_constant(move, constant_at(source, i.c)) : move;
 }
 
-/* Replaces the value on top of the stack with its field, unless that would run code or fail. */
-static bool look_up(lua_State *lua, const oh_constant *key)
+static oh_move load_upvalue(struct source *source, oh_move move)
 {
-    enum { MOST_PARENTS = 8 };
-    int table = lua_gettop(lua);
-    bool found = false;
-    lua_pushvalue(lua, table);
-    for (int parents = 0; !found && key->kind == OH_CONSTANT_TEXT && lua_istable(lua, -1) && parents < MOST_PARENTS;
-         parents++) {
-        lua_pushstring(lua, key->text);
-        found = lua_rawget(lua, -2) != LUA_TNIL || luaL_getmetafield(lua, -2, "__index") == LUA_TNIL;
-        lua_copy(lua, -1, table + 1);
-        lua_settop(lua, table + 1);
-    }
-    if (found)
-        lua_copy(lua, -1, table);
-    lua_settop(lua, table);
-    return found;
-}
-
-/* A path such as `math.floor` is followed now, so the rest of a module need not be translated. */
-static oh_move load_upvalue(struct source *source, struct instruction i, oh_move move)
-{
-    lua_State *lua = source->translation->lua;
-    const oh_constant *constants = source->proto->constants;
-    lua_getupvalue(lua, source->function, (int)i.b + 1);
-    if (i.op == OP_GETTABUP && !look_up(lua, &constants[i.c])) {
-        lua_pop(lua, 1);
-        return give_up;
-    }
-    for (struct instruction next = peek(source); next.op == OP_GETFIELD && next.a == i.a && next.b == i.a &&
-                                                 !source->is_target[source->pc] && look_up(lua, &constants[next.c]);
-         next = peek(source))
-        source->pc++;
-    return with_constant(move, oh_translate_value(source->translation));
+    source->pc--;
+    return oh_push_upvalue_path(source->translation->lua, &source->code, &source->pc)
+               ? with_constant(move, oh_translate_value(source->translation))
+               : give_up;
 }
 
 static oh_move translate_load(struct source *source, struct instruction i, oh_move move)
@@ -114,7 +83,7 @@ static oh_move translate_load(struct source *source, struct instruction i, oh_mo
         return move;
     case OP_GETUPVAL:
     case OP_GETTABUP:
-        return load_upvalue(source, i, move);
+        return load_upvalue(source, move);
     default:
         return give_up;
     }
@@ -247,20 +216,12 @@ static oh_move translate_next(struct source *source)
     return i.op >= OP_EQ && i.op <= OP_TESTSET ? translate_test(source, i, move) : translate_other(i, move);
 }
 
-static void *scratch(oh_translation *translation, size_t size)
-{
-    void *block = oh_arena_zeroed(&translation->scratch, size);
-    if (!block)
-        oh_lua_out_of_memory(translation->lua);
-    return block;
-}
-
 /* Returns the number of moves, or 0 if it would give up before its first choice. */
 static uint32_t translate_code(struct source *source, oh_move *moves)
 {
-    const oh_proto *proto = source->proto;
-    const char *file = oh_lua_function_place(source->translation->lua, source->function).file;
-    int32_t *move_at = scratch(source->translation, proto->code_count * sizeof *move_at);
+    const oh_proto *proto = source->code.proto;
+    const char *file = oh_lua_function_place(source->translation->lua, source->code.function).file;
+    int32_t *move_at = oh_translation_scratch(source->translation, proto->code_count * sizeof *move_at);
     int32_t count = 0;
     for (bool chose = false; source->pc < proto->code_count; count++) {
         uint32_t pc = source->pc;
@@ -280,16 +241,9 @@ static uint32_t translate_code(struct source *source, oh_move *moves)
 
 const oh_routine *oh_translate_function(oh_translation *translation)
 {
-    lua_State *lua = translation->lua;
-    oh_lua_dump(lua);
-    const oh_proto *proto = oh_proto_read(oh_vm_of(lua)->text.bytes, &translation->scratch);
-    if (!proto)
-        oh_lua_out_of_memory(lua);
-    struct source source = {translation, proto, lua_gettop(lua), 0, scratch(translation, proto->code_count)};
-    for (uint32_t pc = 0; pc < proto->code_count; pc++)
-        if (decode(proto->code[pc]).op == OP_JMP)
-            source.is_target[pc + 1 + (uint32_t)decode(proto->code[pc]).jump] = true;
-    oh_move *moves = scratch(translation, proto->code_count * sizeof *moves);
+    struct source source = {translation, oh_view_code(translation)};
+    const oh_proto *proto = source.code.proto;
+    oh_move *moves = oh_translation_scratch(translation, proto->code_count * sizeof *moves);
     uint32_t count = translate_code(&source, moves);
     if (!count)
         return NULL;

@@ -263,6 +263,33 @@ TEST(a_long_loop_goes_on_in_lua_and_an_endless_one_is_stopped)
     SAYS(play_rule("", "while true do self.state.on = true end", true), "rule_instructions");
 }
 
+/* Lua's count is switched off for a function that cannot loop. Each of these can, though it has no loop of its own. */
+TEST(an_endless_loop_is_stopped_behind_a_function_that_has_none)
+{
+    static const char *const bodies[] = {"spin()",
+                                         "tuning.spin()",
+                                         "local t = tuning t.spin()",
+                                         "local _ = Spinner.x",
+                                         "local _ = Spinner + 1",
+                                         "next(SPIN_AS_KEY)()",
+                                         "global_spin()",
+                                         "local f = function(f) return f(f) end f(f)",
+                                         "self.owner:apply 'Spin'",
+                                         "::again:: goto again"};
+    for (size_t i = 0; i < sizeof bodies / sizeof bodies[0]; i++) {
+        char body[1024];
+        (void)snprintf(
+            body, sizeof body,
+            "end }\nlocal function spin() while true do end end tuning.spin, global_spin = spin, spin\n"
+            "local Spinner, SPIN_AS_KEY = setmetatable({}, { __index = spin, __add = spin }), { [spin] = 1 }\n"
+            "item 'Spinning' { everyone = true, ReceiveEffect = { when = event:is 'Spin', spin } }\n"
+            "effect 'Spin' { duration = 1 } item 'Brief' { everyone = true, BeforeDamage = function(self)\n"
+            "local _ = tostring %s",
+            bodies[i]);
+        SAYS(play_rule("", body, false), "(rule_instructions)");
+    }
+}
+
 /* With no memory to spend, Lua could not make these tables. */
 TEST(everyday_functions_run_outside_lua)
 {
