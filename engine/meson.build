@@ -118,6 +118,7 @@ engine_sources = files(
   'world/world.c',
   'world/zones.c',
   'lua/advice.c',
+  'lua/allowance.c',
   'lua/arguments.c',
   'lua/bindings.c',
   'lua/bytecode.c',

@@ -1,4 +1,5 @@
 /* From files to a rule set. */
+#include "lua/allowance.h"
 #include "lua/routines/routine.h"
 #include "lua/script.h"
 
@@ -79,6 +80,15 @@ static void compile(oh_rules *rules, const oh_vm *vm, oh_load *load)
     report->entries.count = kept;
 }
 
+static void compile_within_limits(oh_rules *rules, const oh_vm *vm, oh_load *load)
+{
+    oh_allowance allowance = {rules->arena.allocator, rules->limits.load_bytes, vm->deadline};
+    rules->arena.allocator = load->arena.allocator = oh_allowance_allocator(&allowance);
+    compile(rules, vm, load);
+    rules->arena.allocator = load->arena.allocator = allowance.inner;
+    oh_allowance_report(&allowance, &rules->limits, load->report);
+}
+
 static void keep_scenarios(oh_rules *rules, const oh_load *load)
 {
     rules->scenarios = OH_ARENA_NEW(&rules->arena, oh_scenario_info, load->scenarios.count);
@@ -102,7 +112,7 @@ static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *re
         oh_vm_run_files(vm, &load, OH_NONE);
         /* What an endless loop has declared would take longer to compile than the loop took. */
         if (!report->out_of_memory && !load.spent)
-            compile(rules, vm, &load);
+            compile_within_limits(rules, vm, &load);
         keep_scenarios(rules, &load);
         oh_load_free(&load);
         rules->program->function_count = vm->function_count;

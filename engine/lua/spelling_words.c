@@ -13,7 +13,7 @@ static void check_name(struct checker *c, const char *name, uint32_t meanings, i
 {
     if (!name || oh_rules_find(c->rules, name, meanings))
         return;
-    oh_rules_explain_unknown(c->rules, name, meanings, &c->text);
+    oh_rules_explain_one_of_many(c->rules, name, meanings, c->report->error_count, &c->text);
     report(c, OH_CODE_UNKNOWN_NAME, line);
 }
 

@@ -84,6 +84,13 @@ static const char *declaration_hint(uint32_t meanings)
 
 void oh_rules_explain_unknown(const oh_rules *rules, const char *name, uint32_t meanings, oh_text *out)
 {
+    oh_rules_explain_one_of_many(rules, name, meanings, 0, out);
+}
+
+void oh_rules_explain_one_of_many(const oh_rules *rules, const char *name, uint32_t meanings, uint32_t earlier,
+                                  oh_text *out)
+{
+    enum { MOST_COMPARISONS = 500000 };
     oh_text_format(out, "there is no ");
     list_meanings(meanings, out);
     oh_text_format(out, " '%.200s'", name);
@@ -93,6 +100,8 @@ void oh_rules_explain_unknown(const oh_rules *rules, const char *name, uint32_t 
         list_meanings(other->meanings, out);
         return;
     }
+    if ((uint64_t)earlier * rules->symbol_count > MOST_COMPARISONS)
+        return;
     oh_suggestion suggestion = oh_suggestion_for(name);
     for (uint32_t i = 0; i < rules->symbol_capacity; i++)
         if (rules->symbols[i] && rules->symbols[i]->meanings & meanings)

@@ -16,7 +16,8 @@
     X(rule_instructions, 1000000, INFINITY, "Lua instructions in one run of a rule.")                                  \
     X(rule_bytes, 16 << 20, INFINITY, "Bytes that one run of a rule allocates.")                                       \
     X(load_instructions, 30000000, INFINITY, "Lua instructions in loading the project.")                               \
-    X(load_bytes, 128 << 20, INFINITY, "Bytes that loading the project allocates.")                                    \
+    X(load_bytes, 128 << 20, INFINITY,                                                                                 \
+      "Bytes that running the project's files allocates, and again that compiling holds.")                             \
     X(scenario_instructions, 100000000, INFINITY, "Lua instructions in one scenario, and the work of its world.")      \
     X(scenario_bytes, 256 << 20, INFINITY, "Bytes that one scenario holds at once.")                                   \
     X(string_bytes, 64 << 10, INFINITY, "Bytes in one string. A scenario's may be 256 times as long.")                 \

@@ -143,6 +143,9 @@ const oh_symbol *oh_rules_find(const oh_rules *rules, const char *name, uint32_t
 void oh_suggestion_offer_word(oh_suggestion *suggestion, const char *word);
 /* Appends why oh_rules_find() found nothing, with a suggestion. */
 void oh_rules_explain_unknown(const oh_rules *rules, const char *name, uint32_t meanings, oh_text *out);
+/* The same after `earlier` mistakes. In a large project only the first few get a suggestion, which tries every name. */
+void oh_rules_explain_one_of_many(const oh_rules *rules, const char *name, uint32_t meanings, uint32_t earlier,
+                                  oh_text *out);
 /* Appends why a shape has no such word, with a suggestion. `fields` are its declared ones, or NULL. */
 void oh_rules_explain_no_word(const oh_rules *rules, oh_shape shape, const oh_layout *fields, const char *name,
                               oh_text *out);

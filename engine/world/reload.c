@@ -39,7 +39,10 @@ bool oh_state_replace(oh_world *world, const oh_rules *rules, oh_reader in, oh_r
     bool failed = in.failed || world->status;
     if (failed)
         report->entries.count = 0; /* What the notes tell of has not happened. */
-    if (world->status)
+    if (world->status == OH_STOPPED)
+        oh_report_error(report, OH_CODE_LIMIT, (oh_place){0}, "the state does not fit in the limit of %s (world_bytes)",
+                        OH_NUMBER(rules->limits.world_bytes));
+    else if (world->status)
         report->out_of_memory = true;
     else if (failed)
         oh_report_error(report, OH_CODE_BAD_SAVE, (oh_place){0},

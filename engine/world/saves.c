@@ -302,7 +302,7 @@ static void claim_slots(oh_loading *loading, oh_pool *pool, uint32_t used, doubl
     oh_world *world = loading->codec.world;
     if (!oh_read_check(loading->codec.in, used <= 1U << OH_SLOT_BITS && used - 1 <= oh_max(limit, usual_limit)))
         return;
-    if (!oh_pool_reserve(pool, &world->allocator, used)) {
+    if (!oh_pool_reserve(pool, &world->bounded, used)) {
         oh_read_check(loading->codec.in, oh_out_of_memory(world));
         return;
     }

@@ -82,9 +82,10 @@ END_TEST
 START_TEST(each_class_holds_the_same_bytes_as_in_lua)
 {
     lua_State *lua = open_lua();
-    for (char name = 'A'; name <= 'z'; name++)
+    for (int name = 'A'; name <= 'z'; name++)
         for (int byte = 0; byte < 256; byte++)
-            compare(lua, (oh_pattern_search){(char[]){(char)byte, 0}, (char[]){'%', name, 0}, 1, 2, .most_matches = 1});
+            compare(lua, (oh_pattern_search){(char[]){(char)byte, 0}, (char[]){'%', (char)name, 0}, 1, 2,
+                                             .most_matches = 1});
     lua_close(lua);
 }
 END_TEST

@@ -149,7 +149,7 @@ AT_LOAD = {
     "a formula written thousands long": (r"\(nesting\)", "local x = self.stacks" + " + 1" * 9999),
     "brackets thousands deep": ("limit of 200", "local x = " + "(" * 9999 + "1" + ")" * 9999),
     "tables thousands deep": ("limit of 200", "local x = " + "{" * 9999 + "}" * 9999),
-    "a formula that doubles": ("limit of 2000000 parts", """
+    "a formula that doubles": ("limit of 2000000 parts|\\(load_bytes\\)", """
         local x = self.stacks for _ = 1, 100 do x = x + x end
         item "I" { modifiers = { { "Count", add = x } } }"""),
     "a table that doubles": (EITHER.format("load"), 'local t = {} for _ = 1, 100 do t = { t, t } end item "I" { t }'),
@@ -157,6 +157,11 @@ AT_LOAD = {
     "endless definitions": (EITHER.format("load"),
                             'for i = 1, 1e15 do item("I" .. i) { OnHit = hit.target:heal(i) } end'),
     "endless functions": (EITHER.format("load"), 'for i = 1, 1e15 do item("I" .. i) { OnHit = function() end } end'),
+    "a large definition extended many times": (r"\(load_bytes\)", """
+        local steps = {} for i = 1, 9000 do steps[i] = wait(1) end
+        item "Base" { steps = steps } for i = 1, 9000 do item("I" .. i) { extends = "Base" } end"""),
+    "many kinds of large units": (r"\(load_bytes\)", """
+        for i = 1, 4000 do attribute("A" .. i) {} end for i = 1, 5000 do unit("U" .. i) {} end"""),
     "endless tags": (EITHER.format("load"), 'for i = 1, 1e15 do tags { "A.B" .. i } end'),
     "endless scenarios": (EITHER.format("load"), 'for i = 1, 1e15 do scenario("S" .. i, print) end'),
     "endless mistakes": (EITHER.format("load"), "while true do local _ = missing end"),

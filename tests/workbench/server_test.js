@@ -414,3 +414,29 @@ describe("files", () => {
     assert.equal(run("test", scenario.path).status, 1);
   });
 });
+
+describe("a fight that runs away", () => {
+  const errors = async () => JSON.stringify(await tab.ask("search", { text: "limit" }));
+  const withSteps = (steps) =>
+    rules.replace("wait(forever),", `self.owner:apply "Spore", wait(forever),`) +
+    `effect "Spore" { duration = forever, stacking = "separate", steps = { ${steps} } }`;
+
+  test("is paused where it passes a limit", async () => {
+    await save(withSteps("wait(0.5), times(forever, { wait(1e-9) })"));
+    await tab.ask("restart", { name: "Practice" });
+    await step(600);
+    assert.ok((await tab.ask("frame")).time < 1);
+    assert.match(await errors(), /\(instants\)/);
+  });
+
+  test("says why its world was stopped, and can be started again", async () => {
+    project.write("onhit.lua", 'project "Small" { limits = { world_bytes = 2e6 } }');
+    await save(withSteps('times(forever, { wait(0.1), self.owner:apply "Spore" })'));
+    await tab.ask("restart", { name: "Practice" });
+    await step(600);
+    assert.match(await errors(), /\(world_bytes\)/);
+    await tab.ask("inspect", { unit: POST }).catch(() => {});
+    await tab.ask("restart", { name: "Practice" });
+    assert.equal(await health(), 1000);
+  });
+});

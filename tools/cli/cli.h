@@ -141,6 +141,8 @@ int complain(int status, const char *format, ...) __attribute__((format(printf, 
 void *need_memory(void *block);
 /* Ends the program if memory ran out. */
 bool succeeded(oh_status status);
+/* Whether the event tells that the world passed a limit, as a fight that runs away will again on each step. */
+bool tells_of_runaway(const oh_event *event);
 
 /* log_text.c */
 typedef struct text_log {

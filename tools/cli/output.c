@@ -58,6 +58,11 @@ bool succeeded(oh_status status)
     return status == OH_OK;
 }
 
+bool tells_of_runaway(const oh_event *event)
+{
+    return event->type == OH_EVENT_ERROR && strcmp(event->diagnostic->code, "limit") == 0;
+}
+
 void *need_memory(void *block)
 {
     if (!block)

@@ -2,7 +2,6 @@
 #include "../sim/commands.h"
 #include "cli.h"
 
-#include <string.h>
 #include <unistd.h>
 
 struct output {
@@ -72,7 +71,7 @@ static int play_scenarios(struct output *output, oh_rules *rules, const char *fi
 
 struct progress {
     bool ended, failed;
-    bool runs_away; /* It passed a limit of the world's, and would again on each frame. */
+    bool runs_away;
 };
 
 static void show_events(struct output *output, oh_world *world, struct progress *progress)
@@ -84,7 +83,7 @@ static void show_events(struct output *output, oh_world *world, struct progress 
         if (events.items[i].type != OH_EVENT_ERROR)
             continue;
         progress->failed = true;
-        progress->runs_away |= strcmp(events.items[i].diagnostic->code, "limit") == 0;
+        progress->runs_away |= tells_of_runaway(&events.items[i]);
         fflush(stdout);
         if (!output->options->json)
             print_diagnostic(stderr, &output->project, events.items[i].diagnostic);

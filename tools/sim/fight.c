@@ -263,8 +263,7 @@ static void count_events(struct arena *arena)
         struct fighter *fighter = fighter_of(arena, event->unit);
         if (event->type == OH_EVENT_ERROR) {
             count_error(arena, event->diagnostic);
-            /* A fight that runs away would pass the limit again on each step. */
-            if (strcmp(event->diagnostic->code, "limit") == 0)
+            if (tells_of_runaway(event))
                 arena->end = event->time;
         } else if (event->type == OH_EVENT_SPAWNED) {
             count_spawn(arena, event);

@@ -37,12 +37,18 @@ bool fight_is_live(const struct fight *fight)
     return fight->online || fight_now(fight) == fight->history.head;
 }
 
-/* After anything was done to the world at the head. */
-static void take_events(struct fight *fight)
+/* After anything was done to the world at the head. False if the fight ran away, which pauses it. */
+static bool take_events(struct fight *fight)
 {
-    log_add(&fight->log, oh_world_events(fight->shown.world));
+    oh_events events = oh_world_events(fight->shown.world);
+    bool ran_away = false;
+    for (uint32_t i = 0; i < events.count; i++)
+        ran_away |= tells_of_runaway(&events.items[i]);
+    fight->paused |= ran_away && !fight->online;
+    log_add(&fight->log, events);
     fight->shown.next_input = fight->history.input_count;
     fight->version++;
+    return !ran_away;
 }
 
 static void swap_in_latest(struct fight *fight, oh_report **report)
@@ -126,19 +132,42 @@ void fight_lift_keys(struct fight *fight)
     fight->steerer = 0;
 }
 
-void fight_step(struct fight *fight)
+/* A world that was stopped has no events of its own. */
+static void tell_of_stop(struct fight *fight)
+{
+    const char *cause = oh_world_last_error(fight->shown.world);
+    oh_diagnostic error = {OH_SEVERITY_ERROR, .file = "", .code = "limit", .message = cause, .text = cause};
+    oh_event event = {.type = OH_EVENT_ERROR,
+                      .time = fight->history.head,
+                      .cause = -1,
+                      .unit_kind = "",
+                      .source_kind = "",
+                      .name = "",
+                      .key = "",
+                      .file = "",
+                      .diagnostic = &error};
+    log_add(&fight->log, (oh_events){&event, 1});
+    fight->paused = true;
+    fight->version++;
+}
+
+bool fight_step(struct fight *fight)
 {
     if (!fight_is_live(fight)) {
         playhead_run(&fight->shown, &fight->history, fight_now(fight) + STEP);
         fight->version++;
         if (fight_is_live(fight))
             go_live(fight);
-        return;
+        return true;
     }
-    oh_world_advance(fight->shown.world, STEP);
+    if (oh_world_advance(fight->shown.world, STEP) == OH_STOPPED) {
+        tell_of_stop(fight);
+        return false;
+    }
     history_extend(&fight->history, fight->shown.world);
-    take_events(fight);
+    bool sound = take_events(fight);
     log_keep(&fight->log, history_start(&fight->history), OH_FOREVER);
+    return sound;
 }
 
 void fight_keep_time(struct fight *fight, uint64_t nanoseconds)
@@ -157,7 +186,7 @@ void fight_keep_time(struct fight *fight, uint64_t nanoseconds)
         fight_step(fight);
         fight->owed--;
         /* Someone who is watching the past has no hands on the keys when it runs out. */
-        fight->paused = !was_live && fight_is_live(fight);
+        fight->paused |= !was_live && fight_is_live(fight);
     }
 }
 

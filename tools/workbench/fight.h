@@ -36,7 +36,8 @@ oh_time fight_now(const struct fight *fight);
 oh_time fight_start(const struct fight *fight);
 /* At the head of the history, where orders count. */
 bool fight_is_live(const struct fight *fight);
-void fight_step(struct fight *fight);
+/* False if the fight ran away. */
+bool fight_step(struct fight *fight);
 /* Takes the steps that have fallen due. */
 void fight_keep_time(struct fight *fight, uint64_t nanoseconds);
 void fight_seek(struct fight *fight, oh_time time);

@@ -78,8 +78,8 @@ static json_t *step(struct fight *fight, const json_t *request)
     fight->version++;
     if (steps < 0)
         fight_seek(fight, history_moment(&fight->history, oh_time_to_seconds(fight_now(fight) + steps * STEP)));
-    for (; steps > 0; steps--)
-        fight_step(fight);
+    while (steps > 0 && fight_step(fight))
+        steps--;
     return json_null();
 }
 

@@ -65,8 +65,7 @@ const oh_symbol *oh_compile_lookup(oh_compiler *c, const char *name, uint32_t me
 {
     const oh_symbol *symbol = oh_rules_find(c->rules, name, meanings);
     if (!symbol) {
-        if (c->report->error_count <= OH_MOST_DIAGNOSTICS)
-            oh_rules_explain_unknown(c->rules, name, meanings, oh_compile_text(c));
+        oh_rules_explain_one_of_many(c->rules, name, meanings, c->report->error_count, oh_compile_text(c));
         oh_compile_error(c, OH_CODE_UNKNOWN_NAME, place, "%s", oh_text_string(&c->text));
     }
     return symbol;

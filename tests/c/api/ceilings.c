@@ -139,6 +139,24 @@ TEST(a_world_is_stopped_before_its_memory_passes_the_limit)
     check_stopped_until_restored(status, "limit of 1000000 (world_bytes)", snapshot);
 }
 
+TEST(a_save_that_would_pass_the_limit_on_memory_is_refused_and_the_world_goes_on)
+{
+    play_under(NULL);
+    for (int i = 0; i < 4000; i++)
+        spawn("Dummy");
+    oh_bytes *save;
+    OK(oh_world_save(world, &save));
+    oh_limits ceiling = oh_no_limits();
+    ceiling.world_bytes = 2e5;
+    play_under(&ceiling);
+    oh_report *report;
+    GIVES(OH_FAILED, oh_world_load(world, save->data, save->size, &report));
+    const char *said = read_out(report);
+    SAYS(said, "(world_bytes)");
+    spawn("Dummy");
+    oh_bytes_destroy(save);
+}
+
 static oh_bytes *record_a_long_rule(void)
 {
     play_under(NULL);
@@ -175,16 +193,17 @@ TEST(a_recordings_scripts_are_under_a_ceiling_unless_the_host_lifts_it)
 
 TEST(the_calls_in_a_recording_share_their_processor_time)
 {
-    play_under(NULL);
+    /* Each rule is cut short here, and takes milliseconds in the replay. */
+    oh_limits brief = oh_no_limits();
+    brief.rule_instructions = 1000;
+    play_under(&brief);
     oh_recording_def recording_def = oh_default_recording_def();
     OK(oh_world_record(world, &recording_def));
-    for (int i = 0; i < 3; i++)
-        spawn("Dummy");
+    for (int i = 0; i < 3000; i++)
+        give(spawn("Dummy"), "Long");
     oh_bytes *recording;
     OK(oh_world_recording(world, &recording));
-    /* These calls are too short for the world itself to look at the clock, and this load too. */
-    oh_limits ceiling = oh_no_limits();
-    ceiling.call_seconds = 0;
+    oh_limits ceiling = with_little_time();
     oh_world_def def = oh_default_world_def();
     def.ceiling = &ceiling;
     oh_replay *replay;
@@ -192,7 +211,7 @@ TEST(the_calls_in_a_recording_share_their_processor_time)
     OK(oh_replay_open(recording->data, recording->size, &def, &replay, NULL));
     GIVES(OH_FAILED, oh_replay_play(replay, OH_FOREVER, &report));
     const char *said = read_out(report);
-    SAYS(said, "one second of the recording passed the limit of 0 (call_seconds)");
+    SAYS(said, "one second of the recording passed the limit of 0.2 (call_seconds)");
     oh_replay_destroy(replay);
     oh_bytes_destroy(recording);
 }
