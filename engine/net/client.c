@@ -31,7 +31,7 @@ bool oh_client_end(oh_client *client, oh_net_problem problem, const char *detail
 
 bool oh_client_expect(oh_client *client, oh_status status, oh_net_problem problem, oh_report *report)
 {
-    const char *detail = NULL;
+    const char *detail = status == OH_STOPPED && client->world ? oh_world_last_error(client->world) : NULL;
     for (uint32_t i = oh_report_count(report); status && i-- > 0;)
         if (oh_report_at(report, i)->severity == OH_SEVERITY_ERROR)
             detail = oh_report_at(report, i)->text;
@@ -89,6 +89,8 @@ oh_status oh_client_create(oh_transport transport, const oh_client_def *def, oh_
         return sound ? OH_OUT_OF_MEMORY : OH_BAD_ARGUMENT;
     }
     client->def = *def;
+    client->ceiling = def->world.ceiling ? *def->world.ceiling : oh_untrusted_limits();
+    client->def.world.ceiling = &client->ceiling;
     client->def.world.events = OH_OWNER_EVENTS;
     client->def.world.explain = false;
     client->hello.allocator = client->cause.allocator = client->message.allocator = client->state.allocator =

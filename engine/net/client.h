@@ -74,6 +74,7 @@ typedef struct oh_session {
 struct oh_client {
     oh_transport transport;
     oh_client_def def;
+    oh_limits ceiling;
     oh_text hello;
     oh_session session;
     oh_client_info info;

@@ -1,5 +1,6 @@
 fuzz_targets = [
   'definitions',
+  'packets',
   'recordings',
   'saves',
   'shards',

@@ -39,7 +39,7 @@ static const char help[] =
     "  --record FILE   keep a recording of an encounter (run)\n"
     "  --log           print the combat log; --explain works too (replay)\n"
     "  --scenario NAME print the play as a scenario; see also --from N and --to N (replay)\n"
-    "  --trust         let a recording's scripts set their own limits (replay)\n"
+    "  --trust         let a recording's or a server's scripts set their own limits (replay, play --join)\n"
     "  --port N        listen on this port (play, serve; the default is any free one)\n"
     "  --listen HOST   take players on this address, such as 0.0.0.0 (serve; the default is loopback)\n"
     "  --players N     give this many players a unit; others watch (serve; the default is 2)\n"
@@ -91,7 +91,7 @@ static const struct command {
     const char *name;
     int (*run)(const struct options *);
     const char *options; /* The letters of those that it takes. */
-} commands[] = {{"play", play_command, "psPOJ<~%"},
+} commands[] = {{"play", play_command, "psPOJ<~%T"},
                 {"serve", serve_command, "psPIY<~%"},
                 {"run", run_command, "WpwsfxjetR"},
                 {"test", test_command, "pwsfu"},

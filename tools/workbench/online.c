@@ -103,7 +103,10 @@ int online_join(struct fight *fight, const struct options *options)
     struct online online = {options};
     if (!open_line(options, &transport))
         return complain(EXIT_FAILED, "cannot join %s:%u: it has no IPv4 address", address->host, address->port);
-    if (oh_client_create(transport, NULL, &online.client) != OH_OK)
+    oh_client_def def = oh_default_client_def();
+    oh_limits none = oh_no_limits();
+    def.world.ceiling = options->trust ? &none : NULL;
+    if (oh_client_create(transport, &def, &online.client) != OH_OK)
         return complain(EXIT_FAILED, "no client could be made");
     wait_for_state(&online);
     oh_client_info info = oh_client_describe(online.client);

@@ -112,8 +112,8 @@ int play_command(const struct options *options)
     struct project project;
     if (options->joins)
         return join(options);
-    if (options->lag + options->jitter + options->loss > 0)
-        return complain(EXIT_USAGE, "--lag, --jitter and --loss need --join; see onhit --help");
+    if (options->lag + options->jitter + options->loss > 0 || options->trust)
+        return complain(EXIT_USAGE, "--lag, --jitter, --loss and --trust need --join; see onhit --help");
     if (options->path_count > 1)
         return complain(EXIT_USAGE, "play takes one encounter at most; see onhit --help");
     if (!need_project(options, &project))
