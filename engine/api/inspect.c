@@ -174,37 +174,36 @@ oh_status oh_unit_pressed(oh_world *world, oh_unit unit, oh_skill skill, oh_abil
     return oh_api_conclude(world, cast ? OH_REASON_NONE : OH_REASON_UNKNOWN);
 }
 
-static bool has_cue(const oh_world *world, const oh_def *def, const void *unused)
+oh_status oh_world_cues(oh_world *world, const oh_event **cues, uint32_t *count)
 {
-    (void)world;
-    (void)unused;
-    return def->cue != NULL;
-}
-
-oh_status oh_unit_cues(oh_world *world, oh_unit unit, const oh_event **cues, uint32_t *count)
-{
-    oh_unit_data *data;
-    OH_TRY(oh_api_unit(world, unit, &data));
-    oh_walk walk = oh_walk_where(world, data, has_cue, NULL);
-    oh_event *items = oh_api_answer(world, walk.count * sizeof *items);
+    OH_TRY(oh_api_world(world));
+    uint64_t *ids = oh_take(world, &world->scratch, world->state.is.instance_count * sizeof *ids);
     uint32_t found = 0;
-    for (const oh_instance_data *instance; items && (instance = oh_walk_next(world, &walk));) {
-        const oh_def *def = instance->def;
-        if (oh_is_on(instance))
-            items[found++] = (oh_event){.time = oh_now(world),
-                                        .type = OH_EVENT_CUE,
-                                        .cause = -1,
-                                        .unit = unit,
-                                        .unit_kind = data->kind->name,
-                                        .source_kind = "",
-                                        .instance.id = instance->id,
-                                        .name = oh_cue_choose(world, data, def->cue, def->tags),
-                                        .key = def->cue,
-                                        .file = "",
-                                        .flags = OH_FLAG_STARTS,
-                                        .at = oh_def_is_placed(def) ? oh_zone_of(world, instance)->at : data->at};
+    for (uint32_t slot = 1; ids && slot < world->state.instances.used; slot++) {
+        const oh_instance_data *instance = oh_instance_at(world, slot);
+        if (instance->id && instance->def->cue && oh_is_on(instance))
+            ids[found++] = instance->id;
     }
-    HAND_OVER(world, cues, count, items, found);
+    oh_sort_ids(ids, found);
+    oh_event *items = oh_api_answer(world, found * sizeof *items);
+    for (uint32_t i = 0; items && i < found; i++) {
+        const oh_instance_data *instance = oh_instance_of(world, ids[i]);
+        const oh_def *def = instance->def;
+        oh_unit_data *owner = oh_owner(world, instance);
+        items[i] = (oh_event){.time = oh_now(world),
+                              .type = OH_EVENT_CUE,
+                              .cause = -1,
+                              .unit.id = owner->id,
+                              .unit_kind = owner->kind->name,
+                              .source_kind = "",
+                              .instance.id = instance->id,
+                              .name = oh_cue_choose(world, owner, def->cue, def->tags),
+                              .key = def->cue,
+                              .file = "",
+                              .flags = OH_FLAG_STARTS | oh_apart_flag(owner, def),
+                              .at = oh_def_is_placed(def) ? oh_zone_of(world, instance)->at : owner->at};
+    }
+    HAND_OVER(world, cues, count, items, items ? found : 0);
 }
 
 static bool is_striking(const oh_world *world, const oh_unit_data *unit, const oh_hitbox *hitbox)

@@ -126,15 +126,18 @@ typedef struct oh_net_input {
     uint8_t data[OH_NET_DATA_SIZE];
 } oh_net_input;
 
-/* The game's own inputs, such as its movement. The server calls it once for each, and the client again in every replay,
- * so it must act through the world alone. On the server the bytes are a stranger's: check them. */
+/* Give both ends the same. The server calls these once for each input, and the client again in every replay, so they
+ * must go by the world alone. Either may be NULL. */
 typedef struct oh_input_handler {
+    /* The game's own inputs, such as its movement. On the server the bytes are a stranger's: check them. */
     void (*on_input)(void *user, oh_world *world, oh_unit unit, const uint8_t *data, uint32_t size);
+    /* False refuses any input, such as turning while stunned, which no rule can. */
+    oh_bool (*allows)(void *user, oh_world *world, oh_unit unit, const oh_net_input *input);
     void *user;
 } oh_input_handler;
 
 /* Carries out an input on any world, with the checks that a server makes, so that offline play can take the same path.
- * Errors: the usual; OH_REFUSED, with the reason in the world. */
+ * Errors: the usual; OH_REFUSED, by `allows` or with the reason in the world. */
 OH_API oh_status oh_net_input_perform(oh_world *world, oh_unit unit, const oh_net_input *input, oh_input_handler game);
 
 /* ---- The server ---- */
@@ -142,9 +145,10 @@ OH_API oh_status oh_net_input_perform(oh_world *world, oh_unit unit, const oh_ne
 typedef struct oh_server oh_server;
 
 typedef struct oh_server_def {
-    oh_time tick;          /* From 1/240 s to 1/10 s. The default is 1/60 s. */
-    oh_time timeout;       /* A player who is silent this long has left. The default is 10 s. */
-    oh_time keep;          /* One who left may return to their unit for this long. The default is 5 minutes. */
+    oh_time tick;    /* From 1/240 s to 1/10 s. The default is 1/60 s. */
+    oh_time timeout; /* A player who is silent this long has left. The default is 10 s. */
+    oh_time keep; /* One who left may return to their unit for this long, unless others need the room. The default is 5
+                     minutes. */
     uint32_t state_every;  /* Ticks from one state to the next. The default is 3. */
     uint32_t most_players; /* Up to 256. The default is 16. */
     uint32_t events;       /* More OH_EVENT_BIT()s for oh_server_events(). */
@@ -257,7 +261,7 @@ OH_API oh_status oh_client_reconnect(oh_client *client, oh_transport transport);
 OH_API oh_status oh_client_step(oh_client *client);
 /* Carries out an input at once, and sends it, whatever it returns: the server may know better.
  * Errors: OH_REFUSED, with the reason in the world; OH_STALE_HANDLE while the player has no unit to steer;
- * OH_BAD_ARGUMENT for a bad input, or one past the limit of 16 in a tick, neither of which is sent. */
+ * OH_BAD_ARGUMENT for a bad input, or one past the limit of 16 between two steps, neither of which is sent. */
 OH_API oh_status oh_client_input(oh_client *client, const oh_net_input *input);
 /* The predicted world, for reading. NULL until the first state has come, and the same from then on. The client owns it
  * and takes its events. What was only predicted may have another handle after each step. */

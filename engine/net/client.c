@@ -155,6 +155,7 @@ oh_status oh_client_step(oh_client *client)
     if (goes_on(client) && session->welcomed && session->step % oh_steps_to_a_message(client->info.tick_length) == 0)
         oh_client_send_inputs(client);
     session->step++;
+    session->given_in_step = 0;
     if (goes_on(client) && session->state.tick)
         oh_client_predict(client, has_new_state);
     if (client->news.failed)
@@ -171,14 +172,14 @@ oh_status oh_client_input(oh_client *client, const oh_net_input *input)
         return OH_BAD_ARGUMENT;
     oh_session *session = &client->session;
     oh_stamped_input stamped = {session->tick, session->state.unit, *input};
-    uint32_t count = session->inputs.count;
-    if (!oh_net_input_prepare(&stamped.input) || count == OH_MOST_WAITING_INPUTS ||
-        (count >= OH_INPUTS_IN_A_TICK && session->inputs.items[count - OH_INPUTS_IN_A_TICK].tick == session->tick))
+    if (!oh_net_input_prepare(&stamped.input) || session->inputs.count == OH_MOST_WAITING_INPUTS ||
+        session->given_in_step == OH_INPUTS_IN_A_STEP)
         return OH_BAD_ARGUMENT;
     if (client->info.phase != OH_CLIENT_PLAYING || !stamped.unit.id)
         return OH_STALE_HANDLE;
     if (!OH_ARRAY_PUSH(&client->def.world.allocator, session->inputs, stamped))
         return OH_OUT_OF_MEMORY;
+    session->given_in_step++;
     oh_newsroom_open(&client->news);
     oh_status status = oh_net_input_perform(client->world, stamped.unit, &stamped.input, client->def.game);
     oh_client_report(client, false);

@@ -12,6 +12,7 @@ typedef struct oh_told {
     uint64_t key, start;
     uint64_t instance;
     oh_time time;
+    oh_time grace; /* How much later than that it may come, by an input's being late. */
     oh_text bytes;
     bool matched; /* It is in the prediction as that stands. */
 } oh_told;
@@ -30,6 +31,7 @@ typedef struct oh_newsroom {
     OH_ARRAY(oh_news_item) items;
     oh_arena arena; /* Holds the items' text. */
     oh_text bytes;
+    size_t held; /* About the bytes in the arena. */
     uint64_t last_key;
     oh_time awaited_until; /* Predictions up to here wait for reports that are on their way. -1 if none are. */
     bool taken, failed;
@@ -43,12 +45,14 @@ void oh_newsroom_open(oh_newsroom *room);
 void oh_newsroom_offer(oh_newsroom *room, const oh_event *event, bool reported);
 /* `replayed`: the prediction was made anew, so what was not offered again is in doubt. */
 void oh_newsroom_publish(oh_newsroom *room, bool replayed);
+/* An input of this time may have been carried out this much later, and with it all that was predicted since. */
+void oh_newsroom_allow(oh_newsroom *room, oh_time since, oh_time lateness);
 /* Gives up on the predictions that the server has left behind. */
 void oh_newsroom_judge(oh_newsroom *room, oh_time reported_until, oh_time predicted_until);
 /* When the connection has ended: every prediction is wrong, and every lasting cue ends. */
 void oh_newsroom_close(oh_newsroom *room, oh_time now);
 
-enum { OH_OFFSET_SAMPLES = 80, OH_INPUT_REPEATS = 5 };
+enum { OH_OFFSET_SAMPLES = 8, OH_INPUT_REPEATS = 5 };
 
 /* All that ends with a connection. */
 typedef struct oh_session {
@@ -63,8 +67,9 @@ typedef struct oh_session {
     oh_kept_views views;
     oh_state_head state; /* The latest. */
     oh_time state_time;
-    int64_t offsets[OH_OFFSET_SAMPLES];
-    uint32_t offset_count;
+    int64_t offsets[OH_OFFSET_SAMPLES]; /* The highest of each half second, newest first. */
+    int64_t sampled_at, resent_at;
+    uint32_t given_in_step;
 
     OH_ARRAY(oh_stamped_input) inputs; /* Those that the server had not carried out by that state. */
     int64_t given[OH_INPUT_REPEATS];   /* How many had been given in all, at each of the last messages. */
@@ -106,6 +111,7 @@ void oh_client_read_reports(oh_client *client);
 void oh_client_send_inputs(oh_client *client);
 
 /* prediction.c */
+void oh_session_note_offset(oh_session *session, int64_t offset, oh_time tick_length);
 /* Puts the world at the tick that the client should now be at. */
 void oh_client_predict(oh_client *client, bool has_new_state);
 /* Takes the world's events, and makes news of the player's own. */

@@ -96,7 +96,7 @@ static void hear(oh_client *client, const oh_packet *packet)
         hear_events(client, &in);
     else if (type == OH_SAY_STATE)
         hear_state(client, &in);
-    else if (oh_read_check(&in, type == OH_SAY_DROPPED))
+    else if (type != OH_SAY_ALIVE && oh_read_check(&in, type == OH_SAY_DROPPED))
         client->info.problem = (int32_t)oh_read_count(&in, OH_NET_PROBLEM_COUNT - 1);
     if (in.failed || in.next != in.end)
         oh_client_end(client, OH_NET_MALFORMED, NULL);
@@ -127,9 +127,9 @@ void oh_client_receive(oh_client *client)
     }
 }
 
-static void offer_events(oh_client *client, oh_reader *in)
+/* `room` is what is left of the step's allowance of events, tags and fields, which take far more memory than bytes. */
+static void offer_events(oh_client *client, oh_reader *in, int64_t *room)
 {
-    enum { MOST_EVENTS = 1 << 17 };
     while (in->next < in->end) {
         oh_reader block = oh_read_block(in);
         oh_time now = oh_read_time(&block);
@@ -137,7 +137,8 @@ static void offer_events(oh_client *client, oh_reader *in)
             oh_time age = oh_read_time(&block);
             oh_event event = oh_net_event_read(&block, &client->scratch);
             event.time = now - age;
-            if (oh_read_check(&block, now <= OH_CENTURY && age <= now) && client->news.candidates.count < MOST_EVENTS)
+            *room -= 1 + event.tag_count + event.field_count;
+            if (oh_read_check(&block, now <= OH_CENTURY && age <= now && *room >= 0))
                 oh_newsroom_offer(&client->news, &event, true);
         }
         oh_read_check(in, !block.failed);
@@ -161,13 +162,28 @@ void oh_client_read_reports(oh_client *client)
     if (session->reports.size)
         memmove(session->reports.bytes, in.next, session->reports.size);
     oh_arena_clear(&client->scratch);
+    int64_t room = 1 << 18;
     for (in = oh_reader_over(client->unpacked.bytes, client->unpacked.size); in.next < in.end;) {
         oh_reader events = oh_read_block(&in);
-        offer_events(client, &events);
+        offer_events(client, &events, &room);
         oh_read_check(&in, !events.failed);
     }
-    if (in.failed || client->unpacked.failed)
-        oh_client_end(client, in.failed ? OH_NET_MALFORMED : OH_NET_OUT_OF_MEMORY, NULL);
+    if (in.failed)
+        oh_client_end(client, room < 0 ? OH_NET_OVERSIZED : OH_NET_MALFORMED, NULL);
+    else if (client->unpacked.failed)
+        oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
+}
+
+/* An input that the last state lacked was carried out by this one's tick at the latest, or still waits. */
+static void allow_for_lateness(oh_client *client, int64_t tick)
+{
+    const oh_session *session = &client->session;
+    oh_time length = client->info.tick_length;
+    int64_t stamp = session->inputs.count ? session->inputs.items[0].tick : tick;
+    int64_t longest = client->def.timeout / length;
+    if (stamp < tick && tick - stamp <= longest && tick - session->state.tick <= longest)
+        oh_newsroom_allow(&client->news, session->state_time + (stamp - session->state.tick) * length,
+                          (tick - stamp) * length);
 }
 
 bool oh_client_read_state(oh_client *client)
@@ -177,7 +193,9 @@ bool oh_client_read_state(oh_client *client)
     oh_state_head head = oh_state_head_read(&in);
     int64_t carried_out = head.applied - session->state.applied;
     oh_kept_views_forget_before(&session->views, head.baseline ? head.tick - head.baseline : head.tick);
-    oh_kept_view *view = oh_kept_views_add(&session->views, head.tick, OH_COUNT(session->views.items));
+    oh_kept_view *view = oh_kept_views_add(&session->views, head.tick, 4 * OH_LONGEST_LEAD / client->info.tick_length);
+    if (!view)
+        return oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
     const oh_kept_view *baseline =
         head.baseline ? oh_kept_views_find(&session->views, head.tick - head.baseline) : NULL;
     oh_read_check(&in, (baseline || !head.baseline) && head.edition <= session->loaded && carried_out >= 0 &&
@@ -188,32 +206,19 @@ bool oh_client_read_state(oh_client *client)
         return oh_client_end(client, OH_NET_OUT_OF_MEMORY, NULL);
     if (in.failed || in.next != in.end)
         return oh_client_end(client, OH_NET_MALFORMED, NULL);
+    allow_for_lateness(client, head.tick);
     OH_ARRAY_SHIFT(session->inputs, (uint32_t)carried_out);
+    oh_session_note_offset(session, head.offset, client->info.tick_length);
     session->state = head;
-    session->offsets[session->offset_count++ % OH_OFFSET_SAMPLES] = head.offset;
     return true;
 }
 
-/* Each input goes in several messages running. All of them go again only if the server has passed one by. */
-static uint32_t first_to_send(const oh_session *session)
-{
-    uint32_t first = (uint32_t)(session->state.received - session->state.applied);
-    if (first == session->inputs.count || session->inputs.items[first].tick < session->state.tick)
-        return first;
-    while (first < session->inputs.count && (session->state.applied + first < session->given[0] ||
-                                             session->inputs.count - first > OH_INPUTS_IN_A_MESSAGE))
-        first++;
-    return first;
-}
-
-void oh_client_send_inputs(oh_client *client)
+/* As many from `first` on as fit. */
+static void send_inputs_from(oh_client *client, uint32_t first)
 {
     oh_session *session = &client->session;
-    uint32_t first = first_to_send(session);
     uint32_t count = session->inputs.count - first;
     count = count < OH_INPUTS_IN_A_MESSAGE ? count : OH_INPUTS_IN_A_MESSAGE;
-    memmove(session->given, session->given + 1, sizeof session->given - sizeof *session->given);
-    session->given[OH_INPUT_REPEATS - 1] = session->state.applied + session->inputs.count;
     oh_text *out = oh_message_begin(&client->message, OH_SAY_INPUTS);
     oh_inputs_head_write(out, &(oh_inputs_head){++session->messages, session->step, session->state.tick,
                                                 session->loaded, session->state.applied + first});
@@ -222,4 +227,26 @@ void oh_client_send_inputs(oh_client *client)
     for (uint32_t i = first; i < first + count; i++)
         oh_stamped_write(out, &session->inputs.items[i], i > first ? &session->inputs.items[i - 1] : &none);
     send_message(client, out, OH_PACKET_UNRELIABLE);
+}
+
+/* Each input goes in several messages running. If the server has passed one by all the same, all that it lacks go
+ * again, at most once in a round trip. */
+void oh_client_send_inputs(oh_client *client)
+{
+    enum { LONGEST_BURST = 16 };
+    oh_session *session = &client->session;
+    uint32_t lacking = (uint32_t)(session->state.received - session->state.applied);
+    int64_t recent = session->given[0] - session->state.applied;
+    recent = recent > lacking ? recent : lacking;
+    if (session->inputs.count - recent > OH_INPUTS_IN_A_MESSAGE)
+        recent = session->inputs.count - OH_INPUTS_IN_A_MESSAGE;
+    if (lacking < recent && session->inputs.items[lacking].tick < session->state.tick &&
+        session->step - session->resent_at > session->tick - session->state.tick) {
+        session->resent_at = session->step;
+        for (int i = 0; i < LONGEST_BURST && lacking < recent; i++, lacking += OH_INPUTS_IN_A_MESSAGE)
+            send_inputs_from(client, lacking);
+    }
+    memmove(session->given, session->given + 1, sizeof session->given - sizeof *session->given);
+    session->given[OH_INPUT_REPEATS - 1] = session->state.applied + session->inputs.count;
+    send_inputs_from(client, (uint32_t)recent);
 }

@@ -7,60 +7,79 @@ enum { GONE = 0 }; /* In place of a part's size, which is written one higher. */
 
 void oh_kept_views_init(oh_kept_views *views, oh_allocator allocator)
 {
-    *views = (oh_kept_views){.fresh.allocator = allocator, .old.allocator = allocator};
-    for (size_t i = 0; i < OH_COUNT(views->items); i++)
-        views->items[i].bytes.allocator = allocator;
+    *views =
+        (oh_kept_views){.spare.bytes.allocator = allocator, .fresh.allocator = allocator, .old.allocator = allocator};
+}
+
+static void free_view(oh_kept_view *view)
+{
+    OH_ARRAY_FREE(&view->bytes.allocator, view->parts);
+    oh_text_free(&view->bytes);
 }
 
 void oh_kept_views_free(oh_kept_views *views)
 {
-    for (size_t i = 0; i < OH_COUNT(views->items); i++) {
-        OH_ARRAY_FREE(&views->fresh.allocator, views->items[i].parts);
-        oh_text_free(&views->items[i].bytes);
-    }
+    for (uint32_t i = 0; i < views->kept.count; i++)
+        free_view(&views->kept.items[i]);
+    OH_ARRAY_FREE(&views->fresh.allocator, views->kept);
+    free_view(&views->spare);
     oh_text_free(&views->fresh);
     oh_text_free(&views->old);
 }
 
 const oh_kept_view *oh_kept_views_find(const oh_kept_views *views, int64_t tick)
 {
-    for (uint32_t i = 0; i < views->count; i++)
-        if (views->items[i].tick == tick)
-            return &views->items[i];
+    for (uint32_t i = 0; i < views->kept.count; i++)
+        if (views->kept.items[i].tick == tick)
+            return &views->kept.items[i];
     return NULL;
+}
+
+const oh_kept_view *oh_kept_views_newest(const oh_kept_views *views)
+{
+    return views->kept.count ? &views->kept.items[views->kept.count - 1] : NULL;
 }
 
 static void make_spare(oh_kept_views *views, uint32_t index)
 {
-    oh_kept_view spare = views->items[index];
-    memmove(&views->items[index], &views->items[index + 1], (--views->count - index) * sizeof spare);
-    views->items[views->count] = spare;
+    oh_kept_view *view = &views->kept.items[index];
+    free_view(&views->spare);
+    views->spare = *view;
+    memmove(view, view + 1, (--views->kept.count - index) * sizeof *view);
 }
 
 void oh_kept_views_forget_before(oh_kept_views *views, int64_t tick)
 {
-    while (views->count && views->items[0].tick < tick)
+    while (views->kept.count && views->kept.items[0].tick < tick)
         make_spare(views, 0);
 }
 
-oh_kept_view *oh_kept_views_add(oh_kept_views *views, int64_t tick, uint32_t most)
+static size_t bytes_kept(const oh_kept_views *views)
 {
-    /* Large views are kept fewer, so that memory stays within a few times the largest. */
     size_t bytes = 0;
-    for (uint32_t i = 0; i < OH_COUNT(views->items); i++)
-        bytes += views->items[i].bytes.capacity;
-    if (views->count >= most || (views->count > 2 && bytes > 2 * (size_t)OH_LARGEST_UNPACKED))
+    for (const oh_kept_view *view = views->kept.items; view < views->kept.items + views->kept.count; view++)
+        bytes += view->bytes.capacity + view->parts.capacity * sizeof(oh_view_part);
+    return bytes;
+}
+
+oh_kept_view *oh_kept_views_add(oh_kept_views *views, int64_t tick, int64_t span)
+{
+    while (views->kept.count > 1 &&
+           (tick - views->kept.items[1].tick > span || bytes_kept(views) > OH_LARGEST_UNPACKED))
         make_spare(views, 1);
-    oh_kept_view *view = &views->items[views->count++];
-    view->tick = tick;
-    view->parts.count = 0;
-    oh_text_clear(&view->bytes);
-    return view;
+    oh_kept_view view = views->spare;
+    view.tick = tick;
+    view.parts.count = 0;
+    oh_text_clear(&view.bytes);
+    if (!OH_ARRAY_PUSH(&views->fresh.allocator, views->kept, view))
+        return NULL;
+    views->spare = (oh_kept_view){.bytes.allocator = views->fresh.allocator};
+    return &views->kept.items[views->kept.count - 1];
 }
 
 static bool add_part(oh_kept_view *view, oh_view_part part)
 {
-    view->bytes.failed |= part.size > OH_LARGEST_UNPACKED - view->bytes.size;
+    view->bytes.failed |= part.size + view->bytes.size + view->parts.count * sizeof part > OH_LARGEST_UNPACKED;
     oh_text_append(&view->bytes, part.data, part.size);
     view->bytes.failed |= !OH_ARRAY_PUSH(&view->bytes.allocator, view->parts, part);
     return !view->bytes.failed;

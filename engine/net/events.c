@@ -99,7 +99,7 @@ void oh_net_event_write(oh_text *out, const oh_event *event)
 
 static void read_list(oh_reader *in, oh_arena *arena, oh_event *event, enum form form)
 {
-    uint32_t count = oh_read_length(in);
+    uint32_t count = (uint32_t)oh_read_count(in, OH_LARGEST_EVENT);
     void *items = oh_arena_take(arena, count * (form == TAGS ? sizeof(const char *) : sizeof(oh_field)));
     if (!oh_read_check(in, items != NULL) || !items)
         return;
@@ -132,13 +132,15 @@ static void read_member(oh_reader *in, oh_arena *arena, oh_event *event, enum fo
 
 oh_event oh_net_event_read(oh_reader *in, oh_arena *arena)
 {
+    const unsigned char *start = in->next;
     oh_event event = {.cause = -1, .unit_kind = "", .source_kind = "", .name = "", .key = "", .file = ""};
     event.type = (int32_t)oh_read_count(in, OH_EVENT_TYPE_COUNT - 1);
     uint64_t filled = oh_read_count(in, (1U << OH_COUNT(members)) - 1);
     for (size_t i = 0; i < OH_COUNT(members); i++)
         if (filled >> i & 1)
             read_member(in, arena, &event, members[i].form, (char *)&event + members[i].offset);
-    oh_read_check(in, OH_OWNER_EVENTS & OH_EVENT_BIT(event.type) && (uint32_t)event.reason < OH_REASON_COUNT);
+    oh_read_check(in, OH_OWNER_EVENTS & OH_EVENT_BIT(event.type) && (uint32_t)event.reason < OH_REASON_COUNT &&
+                          in->next - start <= OH_LARGEST_EVENT);
     return event;
 }
 
@@ -146,6 +148,6 @@ oh_event oh_cue_end(oh_event start, oh_time time)
 {
     start.time = time;
     start.name = start.key;
-    start.flags = OH_FLAG_ENDS;
+    start.flags = (start.flags & OH_FLAG_APART) | OH_FLAG_ENDS;
     return start;
 }

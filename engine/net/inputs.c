@@ -165,6 +165,8 @@ oh_status oh_net_input_perform(oh_world *world, oh_unit unit, const oh_net_input
 {
     if (!input || !is_sound(input))
         return OH_BAD_ARGUMENT;
+    if (game.allows && !game.allows(game.user, world, unit, input))
+        return OH_REFUSED;
     oh_cast_def cast = {.target = input->target, .at = input->aimed ? &input->at : NULL};
     oh_bool seen = false;
     if (members[input->action] & HAS_TARGET && (oh_unit_sees(world, unit, input->target, &seen) || !seen))

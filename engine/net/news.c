@@ -6,7 +6,7 @@
 #define CLOSE_IN_TIME (OH_SECOND / 4)
 
 /* These bound the time that matching takes. Past the first, events wait for the server. */
-enum { MOST_PREDICTED = 1024, MOST_LIT = 4096, MOST_ITEMS = 100000 };
+enum { MOST_PREDICTED = 1024, MOST_LIT = 4096, MOST_ITEMS = 100000, MOST_HELD = 32 << 20 };
 
 static uint64_t cue_identity(const oh_event *event)
 {
@@ -36,10 +36,11 @@ void oh_newsroom_free(oh_newsroom *room)
 
 void oh_newsroom_open(oh_newsroom *room)
 {
-    if (!room->taken && room->items.count < MOST_ITEMS)
+    if (!room->taken && room->items.count < MOST_ITEMS && room->held < MOST_HELD)
         return;
     room->taken = false;
     room->items.count = 0;
+    room->held = 0;
     oh_arena_clear(&room->arena);
 }
 
@@ -56,6 +57,7 @@ static oh_event read_back(oh_newsroom *room, const oh_text *bytes, oh_time time)
     oh_reader in = oh_reader_over(copy, copy ? bytes->size : 0);
     oh_event event = oh_net_event_read(&in, &room->arena);
     room->failed |= in.failed;
+    room->held += bytes->size + (event.tag_count + event.field_count) * sizeof(oh_field);
     event.time = time;
     return event;
 }
@@ -70,7 +72,7 @@ static void add_item(oh_newsroom *room, const oh_event *event, oh_news_kind kind
 
 static oh_told told_of(oh_newsroom *room, const oh_event *event, uint64_t identity, uint64_t key)
 {
-    oh_told told = {identity, key, 0, event->instance.id, event->time, {.allocator = room->arena.allocator}, true};
+    oh_told told = {identity, key, 0, event->instance.id, event->time, 0, {.allocator = room->arena.allocator}, true};
     oh_net_event_write(&told.bytes, event);
     return told;
 }
@@ -119,11 +121,11 @@ static oh_news_item play(oh_newsroom *room, const oh_event *event, oh_news_kind 
 }
 
 /* Pairs each candidate that has no prediction yet with the nearest in time that is free. */
-static void match(oh_newsroom *room, oh_time within)
+static void match(oh_newsroom *room, bool roughly)
 {
     for (uint32_t i = 0; i < room->candidates.count; i++) {
         oh_candidate *candidate = &room->candidates.items[i];
-        oh_time nearest = within + 1;
+        oh_time nearest = OH_FOREVER;
         if (candidate->told)
             continue;
         for (uint32_t j = 0; j < room->predicted.count; j++) {
@@ -131,7 +133,8 @@ static void match(oh_newsroom *room, oh_time within)
             oh_time apart = told->time > candidate->event.time ? told->time - candidate->event.time
                                                                : candidate->event.time - told->time;
             bool reserved = apart && !candidate->reported && told->time <= room->awaited_until;
-            if (!told->matched && !reserved && told->identity == candidate->identity && apart < nearest) {
+            if (!told->matched && !reserved && told->identity == candidate->identity && apart < nearest &&
+                apart <= (roughly ? CLOSE_IN_TIME + (told->time < candidate->event.time ? told->grace : 0) : 0)) {
                 nearest = apart;
                 candidate->told = j + 1;
             }
@@ -141,18 +144,28 @@ static void match(oh_newsroom *room, oh_time within)
     }
 }
 
-static void follow_up(oh_newsroom *room, const oh_candidate *candidate)
+static void follow_up(oh_newsroom *room, oh_told *told, const oh_event *event, bool reported)
 {
-    oh_told *told = &room->predicted.items[candidate->told - 1];
-    const oh_event *event = &candidate->event;
-    if (candidate->reported || told->instance != event->instance.id)
-        add_item(room, event, candidate->reported ? OH_NEWS_CONFIRMED : OH_NEWS_REVISED, told->key, told->start);
+    if (reported || told->instance != event->instance.id)
+        add_item(room, event, reported ? OH_NEWS_CONFIRMED : OH_NEWS_REVISED, told->key, told->start);
     for (uint32_t i = 0; oh_is_cue_with(event, OH_FLAG_STARTS) && i < room->lit.count; i++)
         if (room->lit.items[i].key == told->key)
             room->lit.items[i].instance = event->instance.id;
     told->instance = event->instance.id;
     told->time = event->time;
-    told->key = candidate->reported ? 0 : told->key;
+    told->key = reported ? 0 : told->key;
+}
+
+/* If no cue is on for this end, it is because a predicted end has taken it, whenever that was to be. */
+static oh_told *end_in_its_place(const oh_newsroom *room, const oh_event *end)
+{
+    uint64_t identity = identity_of(end);
+    if (!oh_is_cue_with(end, OH_FLAG_ENDS) || lit_for(room, end) < room->lit.count)
+        return NULL;
+    for (uint32_t i = 0; i < room->predicted.count; i++)
+        if (room->predicted.items[i].key && room->predicted.items[i].identity == identity)
+            return &room->predicted.items[i];
+    return NULL;
 }
 
 /* A wrong start must still end, and what a wrong end stopped must start again. */
@@ -169,18 +182,15 @@ static void retract(oh_newsroom *room, uint32_t index, oh_time now)
         event.reason = OH_REASON_NONE;
         play(room, &event, OH_NEWS_REPORTED);
     } else if (oh_is_cue_with(&event, OH_FLAG_STARTS)) {
-        /* If its end was predicted too, that has done the ending, and has nothing to start again. */
-        for (uint32_t i = index + 1; i < room->predicted.count; i++) {
-            oh_told *end = &room->predicted.items[i];
-            if (end->key && end->start == told.key) {
-                oh_event ended = read_back(room, &end->bytes, end->time);
-                add_item(room, &ended, OH_NEWS_WRONG, end->key, end->start);
-                end->key = 0;
-                return;
-            }
-        }
         event = oh_cue_end(event, now);
-        play(room, &event, OH_NEWS_REPORTED);
+        oh_told *end = end_in_its_place(room, &event);
+        if (!end) {
+            play(room, &event, OH_NEWS_REPORTED);
+            return;
+        }
+        event = read_back(room, &end->bytes, end->time);
+        add_item(room, &event, OH_NEWS_WRONG, end->key, end->start);
+        end->key = 0;
     }
 }
 
@@ -197,21 +207,32 @@ static void sweep(oh_newsroom *room)
     room->predicted.count = kept;
 }
 
+/* One that comes near the limit on size waits for the server, which may leave it out. */
+static bool fits(oh_newsroom *room, const oh_event *event)
+{
+    oh_text_clear(&room->bytes);
+    oh_net_event_write(&room->bytes, event);
+    return room->bytes.size <= OH_LARGEST_EVENT / 2;
+}
+
 void oh_newsroom_publish(oh_newsroom *room, bool replayed)
 {
     for (uint32_t i = 0; replayed && i < room->predicted.count; i++)
         room->predicted.items[i].matched = false;
-    match(room, 0);
-    match(room, CLOSE_IN_TIME);
+    match(room, false);
+    match(room, true);
     for (uint32_t i = 0; i < room->candidates.count; i++) {
         const oh_candidate *candidate = &room->candidates.items[i];
         const oh_event *event = &candidate->event;
-        if (candidate->told) {
-            follow_up(room, candidate);
+        oh_told *earlier = candidate->told ? &room->predicted.items[candidate->told - 1] : NULL;
+        if (!earlier && candidate->reported)
+            earlier = end_in_its_place(room, event);
+        if (earlier && earlier->key) {
+            follow_up(room, earlier, event, candidate->reported);
         } else if (candidate->reported) {
             room->refused |= event->type == OH_EVENT_ABILITY_REFUSED;
             play(room, event, OH_NEWS_REPORTED);
-        } else if (room->predicted.count < MOST_PREDICTED) {
+        } else if (room->predicted.count < MOST_PREDICTED && fits(room, event)) {
             oh_news_item item = play(room, event, OH_NEWS_PREDICTED);
             oh_told told = told_of(room, event, candidate->identity, item.key);
             told.start = item.start;
@@ -222,12 +243,20 @@ void oh_newsroom_publish(oh_newsroom *room, bool replayed)
     sweep(room);
 }
 
+void oh_newsroom_allow(oh_newsroom *room, oh_time since, oh_time lateness)
+{
+    for (oh_told *told = room->predicted.items;
+         room->predicted.count && told < room->predicted.items + room->predicted.count; told++)
+        if (told->time >= since && lateness > told->grace)
+            told->grace = lateness;
+}
+
 void oh_newsroom_judge(oh_newsroom *room, oh_time reported_until, oh_time predicted_until)
 {
     for (uint32_t i = 0; i < room->predicted.count; i++) {
         const oh_told *told = &room->predicted.items[i];
         /* After a refusal there is no need to wait and see. A time ahead of the world's means that it was rewound. */
-        bool overdue = room->refused || reported_until - told->time > CLOSE_IN_TIME ||
+        bool overdue = room->refused || reported_until - told->time > CLOSE_IN_TIME + told->grace ||
                        told->time - predicted_until > CLOSE_IN_TIME;
         if (told->key && !told->matched && overdue)
             retract(room, i, predicted_until);

@@ -19,11 +19,18 @@ static int64_t note_arrival(oh_connection *connection, int64_t number)
     return 0;
 }
 
-static oh_net_problem keep(oh_server *server, oh_player *player, oh_stamped_input stamped)
+/* One that comes ahead of its turn waits, so that a gap costs only the inputs that were lost. */
+static oh_net_problem keep(oh_server *server, oh_player *player, oh_stamped_input stamped, int64_t number)
 {
     oh_connection *connection = player->connection;
-    if (connection->inputs.count == OH_MOST_WAITING_INPUTS)
+    int64_t place = number - connection->applied;
+    if (place >= OH_MOST_WAITING_INPUTS)
         return OH_NET_FLOODING;
+    while (connection->inputs.count <= place)
+        if (!OH_ARRAY_PUSH(&server->def.allocator, connection->inputs, (oh_stamped_input){.tick = -1}))
+            return OH_NET_OUT_OF_MEMORY;
+    if (place < 0 || connection->inputs.items[place].tick >= 0)
+        return OH_NET_NO_PROBLEM;
     /* It keeps its place in the count, with no unit, so that those behind it are not held up. */
     if (stamped.tick - server->tick > oh_server_ticks_in(server, 2 * OH_LONGEST_LEAD)) {
         oh_player_drop(server, player, OH_NET_TOO_EARLY);
@@ -31,10 +38,11 @@ static oh_net_problem keep(oh_server *server, oh_player *player, oh_stamped_inpu
     } else if (!stamped.unit.id) {
         oh_player_drop(server, player, OH_NET_NOT_YOURS);
     }
-    player->info.late_inputs += stamped.tick < server->tick;
-    connection->received++;
-    return OH_ARRAY_PUSH(&server->def.allocator, connection->inputs, stamped) ? OH_NET_NO_PROBLEM
-                                                                              : OH_NET_OUT_OF_MEMORY;
+    connection->inputs.items[place] = stamped;
+    while (connection->received - connection->applied < connection->inputs.count &&
+           connection->inputs.items[connection->received - connection->applied].tick >= 0)
+        connection->received++;
+    return OH_NET_NO_PROBLEM;
 }
 
 oh_net_problem oh_player_take_inputs(oh_server *server, oh_player *player, oh_reader *in)
@@ -64,8 +72,7 @@ oh_net_problem oh_player_take_inputs(oh_server *server, oh_player *player, oh_re
     oh_connection_acknowledge(server, connection, head.state);
     oh_net_problem problem = OH_NET_NO_PROBLEM;
     for (uint32_t i = 0; i < count && !problem; i++)
-        if (head.first + i == connection->received)
-            problem = keep(server, player, inputs[i + 1]);
+        problem = keep(server, player, inputs[i + 1], head.first + i);
     return problem;
 }
 
@@ -74,12 +81,13 @@ void oh_player_perform_inputs(oh_server *server, oh_player *player)
     oh_connection *connection = player->connection;
     uint32_t done = 0;
     /* Twice what a client may give in a tick, so that late ones catch up. */
-    for (; done < connection->inputs.count && done < 2 * OH_INPUTS_IN_A_TICK; done++) {
+    for (; done < connection->received - connection->applied && done < 2 * OH_INPUTS_IN_A_STEP; done++) {
         oh_stamped_input *stamped = &connection->inputs.items[done];
         if (stamped->tick > server->tick)
             break;
         if (!stamped->unit.id)
             continue;
+        player->info.late_inputs += stamped->tick < server->tick;
         if (stamped->unit.id != player->info.unit.id) {
             oh_player_drop(server, player, OH_NET_NOT_YOURS);
             continue;

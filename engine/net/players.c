@@ -15,6 +15,7 @@ static void send_to(oh_server *server, uint32_t peer, const oh_text *message, oh
 
 void oh_player_send(oh_server *server, oh_player *player, const oh_text *message, oh_packet_kind kind)
 {
+    player->connection->sent_at = server->tick;
     oh_traffic_add(&player->info.sent, message->size);
     send_to(server, player->connection->peer, message, kind);
 }
@@ -54,6 +55,7 @@ void oh_player_disconnect(oh_server *server, oh_player *player, oh_net_problem p
         oh_text_free(&connection->lit.items[i].start);
     OH_ARRAY_FREE(allocator, connection->lit);
     OH_ARRAY_FREE(allocator, connection->inputs);
+    OH_ARRAY_FREE(allocator, connection->newcomers);
     oh_kept_views_free(&connection->views);
     oh_text_free(&connection->events);
     oh_text_free(&connection->history);
@@ -98,12 +100,26 @@ static bool has_identity(const oh_player *player, const unsigned char *identity)
     return !difference;
 }
 
-static oh_net_problem let_in(oh_server *server, uint32_t peer, const unsigned char *identity)
+/* Their own place, or a free one, or else that of whoever has been away longest. */
+static oh_player *place_for(oh_server *server, const unsigned char *identity)
 {
     oh_player *chosen = NULL;
     OH_EACH_PLAYER(server, player)
-    if (has_identity(player, identity) || (!chosen && !player->known))
-        chosen = player;
+    {
+        if (has_identity(player, identity))
+            return player;
+        if (!player->connection &&
+            (!chosen || (chosen->known && (!player->known || player->left_at < chosen->left_at))))
+            chosen = player;
+    }
+    if (chosen && chosen->known)
+        oh_player_forget(server, chosen);
+    return chosen;
+}
+
+static oh_net_problem let_in(oh_server *server, uint32_t peer, const unsigned char *identity)
+{
+    oh_player *chosen = place_for(server, identity);
     oh_connection *connection = chosen ? oh_allocate(&server->def.allocator, sizeof *connection) : NULL;
     if (!connection)
         return chosen ? OH_NET_OUT_OF_MEMORY : OH_NET_FULL;

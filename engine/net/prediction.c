@@ -1,21 +1,38 @@
 /* The predicted world is the server's latest view, with the inputs that the server has not seen played on top. */
 #include "net/client.h"
 
+/* More than jitter explains: an end has stalled. */
+#define FAR (OH_SECOND / 4)
+
+void oh_session_note_offset(oh_session *session, int64_t offset, oh_time tick_length)
+{
+    int64_t *offsets = session->offsets;
+    bool first = !session->state.tick;
+    if (first || (session->step - session->sampled_at) * tick_length >= OH_SECOND / 2) {
+        int64_t recent = first || offset > offsets[0] ? offset : offsets[0];
+        for (int i = OH_OFFSET_SAMPLES - 1; i > 0; i--)
+            offsets[i] = first || offsets[i - 1] > recent + FAR / tick_length ? recent : offsets[i - 1];
+        offsets[0] = offset;
+        session->sampled_at = session->step;
+    }
+    offsets[0] = offset > offsets[0] ? offset : offsets[0];
+}
+
 /* The tick to be at after this step. The client runs just far enough ahead for its slowest recent message to have been
  * on time. It catches up at once, since a late input is a wrong prediction, and falls back gently. */
 static int64_t next_tick(const oh_client *client)
 {
-    enum { MARGIN = 2, SLACK = 2, FAR = 30, HOLD_EVERY = 6 };
+    enum { MARGIN = 2, SLACK = 2, HOLD_EVERY = 6 };
     const oh_session *session = &client->session;
     int64_t offset = session->offsets[0];
-    for (uint32_t i = 1; i < session->offset_count && i < OH_OFFSET_SAMPLES; i++)
+    for (int i = 1; i < OH_OFFSET_SAMPLES; i++)
         offset = session->offsets[i] > offset ? session->offsets[i] : offset;
     int64_t wanted = session->step + offset + MARGIN;
     int64_t tick = session->tick + 1;
     if (tick < wanted)
         tick = wanted;
-    else if (tick > wanted + FAR || (tick > wanted + SLACK && session->step % HOLD_EVERY == 0))
-        tick--;
+    else if (tick > wanted + SLACK)
+        tick -= session->step % (tick > wanted + FAR / client->info.tick_length ? 2 : HOLD_EVERY) == 0;
     int64_t farthest = session->state.tick + OH_LONGEST_LEAD / client->info.tick_length;
     tick = tick < session->state.tick ? session->state.tick : tick;
     return tick < farthest ? tick : farthest;
@@ -53,7 +70,7 @@ static bool must_swap_rules(const oh_session *session, int64_t tick)
 static bool replay(oh_client *client, int64_t until)
 {
     oh_session *session = &client->session;
-    const oh_kept_view *view = &session->views.items[session->views.count - 1];
+    const oh_kept_view *view = oh_kept_views_newest(&session->views);
     oh_report *report;
     oh_status status = oh_world_load_view(client->world, (oh_view){view->parts.items, view->parts.count}, &report);
     if (!oh_client_expect(client, status, OH_NET_BAD_STATE, report))

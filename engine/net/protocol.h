@@ -15,7 +15,8 @@ enum {
     OH_SAY_INPUTS,
     OH_SAY_STATE,
     OH_SAY_DROPPED,
-    OH_SAY_EVENTS
+    OH_SAY_EVENTS,
+    OH_SAY_ALIVE
 };
 
 #define OH_HELLO_WORD "onhit"
@@ -32,12 +33,12 @@ enum {
     OH_LARGEST_FROM_SERVER = 16 << 20,
     OH_LARGEST_UNPACKED = 64 << 20,
     OH_LONGEST_GREETING = 1000,
-    OH_INPUTS_IN_A_TICK = 16,
+    OH_INPUTS_IN_A_STEP = 16,
     OH_INPUTS_IN_A_MESSAGE = 40,
     OH_MOST_WAITING_INPUTS = 4096,
     OH_MOST_PLAYERS = 256,
-    OH_MOST_STRANGERS = 64,        /* Connections that have not said hello yet. */
-    OH_UNACKNOWLEDGED_STATES = 32, /* That the server keeps. A client keeps twice as many. */
+    OH_MOST_STRANGERS = 64, /* Connections that have not said hello yet. */
+    OH_LARGEST_EVENT = 16384,
     OH_PACKETS_IN_A_STEP = 16384
 };
 
@@ -148,10 +149,9 @@ typedef struct oh_kept_view {
     oh_text bytes;
 } oh_kept_view;
 
-/* Oldest first. Those past `count` are spares, which keep their memory. */
 typedef struct oh_kept_views {
-    oh_kept_view items[2 * OH_UNACKNOWLEDGED_STATES + 1];
-    uint32_t count;
+    OH_ARRAY(oh_kept_view) kept; /* Oldest first, which is the baseline. */
+    oh_kept_view spare;
     oh_text fresh, old; /* For the parts that are being packed, and what they were. */
 } oh_kept_views;
 
@@ -160,8 +160,11 @@ void oh_kept_views_free(oh_kept_views *views);
 /* NULL if it has none of that tick. */
 const oh_kept_view *oh_kept_views_find(const oh_kept_views *views, int64_t tick);
 void oh_kept_views_forget_before(oh_kept_views *views, int64_t tick);
-/* An empty view, last of at most `most`. The first is a baseline, so it is the second that makes way. */
-oh_kept_view *oh_kept_views_add(oh_kept_views *views, int64_t tick, uint32_t most);
+/* An empty view, or NULL when memory ran out. All but the baseline go once they are `span` ticks older than it, or
+ * take too much memory. */
+oh_kept_view *oh_kept_views_add(oh_kept_views *views, int64_t tick, int64_t span);
+/* NULL if there is none. */
+const oh_kept_view *oh_kept_views_newest(const oh_kept_views *views);
 /* False when memory ran out. */
 bool oh_kept_view_copy(oh_kept_view *kept, oh_view view);
 /* An empty part if there is no such view or key. */

@@ -170,7 +170,7 @@ void oh_server_destroy(oh_server *server)
     oh_text_free(&server->block);
     oh_arena_free(&server->scratch);
     OH_ARRAY_FREE(&allocator, server->notices);
-    OH_ARRAY_FREE(&allocator, server->units);
+    OH_ARRAY_FREE(&allocator, server->cues);
     OH_ARRAY_FREE(&allocator, server->hidden);
     oh_free(&allocator, server->players, server->def.most_players * sizeof *server->players);
     oh_free(&allocator, server, sizeof *server);

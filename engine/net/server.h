@@ -14,7 +14,7 @@ typedef struct oh_lit_cue {
 /* All that ends with a player's connection. */
 typedef struct oh_connection {
     uint32_t peer;
-    int64_t heard_at, acknowledged_at, noticed_at; /* Ticks. */
+    int64_t heard_at, acknowledged_at, noticed_at, sent_at; /* Ticks. */
 
     int64_t newest_message;
     uint64_t recent_messages; /* A bit for each of the 64 up to that. */
@@ -23,8 +23,8 @@ typedef struct oh_connection {
     bool offset_sent;
     int64_t edition; /* The latest that it has loaded. */
 
-    OH_ARRAY(oh_stamped_input) inputs; /* Received, and not yet due. */
-    int64_t received, applied;
+    OH_ARRAY(oh_stamped_input) inputs; /* From the next that is due. One that has not come yet has the tick -1. */
+    int64_t received, applied;         /* How many, with no gap. */
 
     oh_kept_views views;
     int64_t acknowledged; /* The tick of the baseline, or 0. */
@@ -32,7 +32,8 @@ typedef struct oh_connection {
     oh_text events;       /* A block for each tick since the last state that had any. */
     oh_text history;      /* The last of those that were sent. */
     int64_t reports;
-    OH_ARRAY(oh_lit_cue) lit; /* By instance. */
+    OH_ARRAY(oh_unit) newcomers; /* Those that it has heard of since the last state. */
+    OH_ARRAY(oh_lit_cue) lit;    /* By instance. */
 } oh_connection;
 
 typedef struct oh_player {
@@ -66,7 +67,8 @@ struct oh_server {
 
     oh_events events;
     OH_ARRAY(oh_notice) notices;
-    OH_ARRAY(oh_unit) units, hidden;
+    OH_ARRAY(oh_unit) hidden;
+    OH_ARRAY(oh_event) cues;
     oh_packer *packer;
     oh_text message, block;
     oh_arena scratch;
@@ -100,7 +102,7 @@ void oh_player_perform_inputs(oh_server *server, oh_player *player);
 
 /* witness.c */
 bool oh_player_sees(oh_server *server, const oh_player *player, oh_unit unit);
-/* Keeps what the player may know of this tick's events. With `checks_cues`, server->units are those that they see. */
+/* Keeps what the player may know of this tick's events. */
 void oh_player_witness(oh_server *server, oh_player *player, bool checks_cues);
 
 /* states.c */

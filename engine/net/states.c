@@ -10,24 +10,21 @@ void oh_connection_acknowledge(oh_server *server, oh_connection *connection, int
     oh_kept_views_forget_before(&connection->views, tick);
 }
 
-/* Into those that the player sees, and those that they do not. */
-static bool sort_units(oh_server *server, const oh_player *player)
+/* Those that the game hides; the view leaves out by itself those that the rules do. */
+static bool list_hidden(oh_server *server, const oh_player *player)
 {
     oh_units all = {0};
-    if (oh_world_units(server->world, &all) || !OH_ARRAY_RESERVE(&server->def.allocator, server->units, all.count) ||
-        !OH_ARRAY_RESERVE(&server->def.allocator, server->hidden, all.count))
+    server->hidden.count = 0;
+    if (!server->def.sees)
+        return true;
+    if (oh_world_units(server->world, &all) || !OH_ARRAY_RESERVE(&server->def.allocator, server->hidden, all.count))
         return false;
     /* Copied first, since the host's `sees` may ask the world for another list. */
     for (uint32_t i = 0; i < all.count; i++)
-        server->units.items[i] = all.items[i];
-    server->units.count = server->hidden.count = 0;
-    for (uint32_t i = 0; i < all.count; i++) {
-        oh_unit unit = server->units.items[i];
-        if (oh_player_sees(server, player, unit))
-            server->units.items[server->units.count++] = unit;
-        else
-            server->hidden.items[server->hidden.count++] = unit;
-    }
+        server->hidden.items[i] = all.items[i];
+    for (uint32_t i = 0; i < all.count; i++)
+        if (!oh_player_sees(server, player, server->hidden.items[i]))
+            server->hidden.items[server->hidden.count++] = server->hidden.items[i];
     return true;
 }
 
@@ -55,11 +52,13 @@ static oh_net_problem send_state(oh_server *server, oh_player *player)
 {
     oh_connection *connection = player->connection;
     oh_view view;
-    if (oh_world_view(server->world, player->info.unit, (oh_units){server->hidden.items, server->hidden.count}, &view))
+    if (!list_hidden(server, player) ||
+        oh_world_view(server->world, player->info.unit, (oh_units){server->hidden.items, server->hidden.count}, &view))
         return OH_NET_OUT_OF_MEMORY;
-    oh_kept_view *kept = oh_kept_views_add(&connection->views, server->tick, OH_UNACKNOWLEDGED_STATES);
+    oh_kept_view *kept =
+        oh_kept_views_add(&connection->views, server->tick, oh_server_ticks_in(server, 2 * OH_LONGEST_LEAD));
     const oh_kept_view *baseline = oh_kept_views_find(&connection->views, connection->acknowledged);
-    if (!oh_kept_view_copy(kept, view))
+    if (!kept || !oh_kept_view_copy(kept, view))
         return OH_NET_OUT_OF_MEMORY;
     oh_text *out = oh_message_begin(&server->message, OH_SAY_STATE);
     bool swap_is_known = server->swap_at && connection->edition == server->announced;
@@ -80,6 +79,7 @@ static oh_net_problem send_state(oh_server *server, oh_player *player)
     bool reliable = !baseline || out->size > OH_LARGEST_UNRELIABLE;
     connection->awaited = reliable ? server->tick : 0;
     connection->offset_sent = true;
+    connection->newcomers.count = 0;
     oh_player_send(server, player, out, reliable ? OH_PACKET_RELIABLE : OH_PACKET_UNRELIABLE);
     return OH_NET_NO_PROBLEM;
 }
@@ -90,15 +90,14 @@ void oh_player_update(oh_server *server, oh_player *player)
     /* Players take turns, which spreads the work over the ticks. */
     bool due = (server->tick + (player - server->players)) % server->def.state_every == 0 &&
                connection->edition >= server->edition && connection->acknowledged >= connection->awaited;
-    oh_net_problem problem = due && !sort_units(server, player) ? OH_NET_OUT_OF_MEMORY : OH_NET_NO_PROBLEM;
-    if (!problem)
-        oh_player_witness(server, player, due);
-    if (!problem && due)
-        problem = send_events(server, player);
+    oh_player_witness(server, player, due);
+    oh_net_problem problem = due ? send_events(server, player) : OH_NET_NO_PROBLEM;
     if (!problem && due)
         problem = send_state(server, player);
     if (!problem && connection->events.size > OH_LARGEST_FROM_SERVER)
         problem = OH_NET_OVERSIZED;
     if (problem)
         oh_player_disconnect(server, player, problem);
+    else if (server->tick - connection->sent_at > oh_server_ticks_in(server, OH_SECOND / 2))
+        oh_player_send(server, player, oh_message_begin(&server->message, OH_SAY_ALIVE), OH_PACKET_UNRELIABLE);
 }

@@ -12,25 +12,16 @@ bool oh_player_sees(oh_server *server, const oh_player *player, oh_unit unit)
 /* A unit that is gone is out of everyone's sight, but those who saw it last may hear how it went. */
 static bool may_hear_of(oh_server *server, const oh_player *player, oh_unit unit)
 {
-    const oh_kept_views *views = &player->connection->views;
+    const oh_connection *connection = player->connection;
     oh_unit_info info;
     if (oh_player_sees(server, player, unit))
         return true;
-    return unit.id && views->count && oh_kept_view_part(&views->items[views->count - 1], unit.id).size &&
-           (oh_unit_describe(server->world, unit, &info) || !info.exists);
-}
-
-/* The pool that was healed, or the last that a hit drains. */
-static bool tells_of_public_pool(oh_world *world, const oh_event *event)
-{
-    const oh_pool_info *pools;
-    uint32_t count = 0;
-    bool is_public = false;
-    oh_unit_pools(world, event->unit, &pools, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (event->type == OH_EVENT_HEAL ? strcmp(pools[i].name, event->name) == 0 : pools[i].own)
-            is_public = pools[i].is_public;
-    return is_public;
+    if (oh_unit_describe(server->world, unit, &info) == OH_OK && info.exists)
+        return false;
+    for (uint32_t i = connection->newcomers.count; i-- > 0;)
+        if (connection->newcomers.items[i].id == unit.id)
+            return true;
+    return unit.id && oh_kept_view_part(oh_kept_views_newest(&connection->views), unit.id).size;
 }
 
 static void hide_units_in_fields(oh_server *server, const oh_player *player, oh_event *event)
@@ -51,20 +42,14 @@ static bool censor(oh_server *server, const oh_player *player, oh_event *event)
     bool party = own || (viewer && event->source.id == viewer);
     if (!((own ? OH_OWNER_EVENTS : OH_PUBLIC_EVENTS) & OH_EVENT_BIT(event->type)))
         return false;
-    if (event->type == OH_EVENT_ENCOUNTER_ENDED) {
-        *event = (oh_event){.type = event->type,
-                            .name = event->name,
-                            .reason = event->reason,
-                            .time = event->time,
-                            .unit_kind = "",
-                            .source_kind = "",
-                            .key = ""};
-        return true;
+    if (!own && !may_hear_of(server, player, event->unit)) {
+        if (!(event->flags & OH_FLAG_APART))
+            return false;
+        event->unit.id = 0;
+        event->unit_kind = "";
     }
-    if (!own && !may_hear_of(server, player, event->unit))
-        return false;
     bool has_pool = event->type == OH_EVENT_HIT || event->type == OH_EVENT_HEAL || event->type == OH_EVENT_REVIVED;
-    if (!own && has_pool && !tells_of_public_pool(server->world, event)) {
+    if (!own && has_pool && !(event->flags & OH_FLAG_PUBLIC)) {
         if (!party && event->type != OH_EVENT_REVIVED)
             return false;
         event->left = 0;
@@ -83,13 +68,17 @@ static bool censor(oh_server *server, const oh_player *player, oh_event *event)
     return true;
 }
 
+/* One with texts or lists past the limit is left out. */
 static void tell(oh_server *server, const oh_event *event)
 {
+    oh_text *block = &server->block;
     oh_time now = oh_world_now(server->world);
-    if (!server->block.size)
-        oh_write_time(&server->block, now);
-    oh_write_time(&server->block, oh_time_until(now, event->time));
-    oh_net_event_write(&server->block, event);
+    if (!block->size)
+        oh_write_time(block, now);
+    uint32_t start = block->size;
+    oh_write_time(block, oh_time_until(now, event->time));
+    oh_net_event_write(block, event);
+    block->size = block->size - start > OH_LARGEST_EVENT ? start : block->size;
 }
 
 /* Where the instance is among the lit cues, or belongs. */
@@ -107,17 +96,40 @@ static uint32_t place_of(const oh_connection *connection, oh_instance instance, 
     return low;
 }
 
+static oh_event start_of(oh_server *server, const oh_lit_cue *lit)
+{
+    oh_reader in = oh_reader_over(lit->start.bytes, lit->start.size);
+    return oh_net_event_read(&in, &server->scratch);
+}
+
+/* The end names what the start did, whatever a reload or hiding has changed since. `seen` may be NULL. */
+static void end_cue(oh_server *server, oh_connection *connection, uint32_t place, const oh_event *seen)
+{
+    oh_lit_cue *lit = &connection->lit.items[place];
+    oh_event end = oh_cue_end(start_of(server, lit), seen ? seen->time : oh_world_now(server->world));
+    if (seen) {
+        end.at = seen->at;
+        end.reason = seen->reason;
+    }
+    tell(server, &end);
+    oh_text_free(&lit->start);
+    memmove(lit, lit + 1, (--connection->lit.count - place) * sizeof *lit);
+}
+
 static void start_cue(oh_server *server, oh_connection *connection, const oh_event *event)
 {
     bool found;
     uint32_t place = place_of(connection, event->instance, &found);
-    if (found) {
+    if (found && strcmp(start_of(server, &connection->lit.items[place]).key, event->key) == 0) {
         connection->lit.items[place].found = true;
         return;
     }
+    if (found)
+        end_cue(server, connection, place, NULL);
     oh_lit_cue lit = {event->instance.id, {.allocator = server->def.allocator}, true};
     oh_net_event_write(&lit.start, event);
-    if (lit.start.failed || !OH_ARRAY_RESERVE(&server->def.allocator, connection->lit, connection->lit.count + 1)) {
+    if (lit.start.failed || lit.start.size > OH_LARGEST_EVENT / 2 ||
+        !OH_ARRAY_RESERVE(&server->def.allocator, connection->lit, connection->lit.count + 1)) {
         oh_text_free(&lit.start);
         return;
     }
@@ -127,56 +139,52 @@ static void start_cue(oh_server *server, oh_connection *connection, const oh_eve
     tell(server, event);
 }
 
-static void end_cue(oh_server *server, oh_connection *connection, const oh_event *event)
+/* Starts and ends the lasting cues that the player missed, by joining late or by a unit's being out of sight. */
+static void check_cues(oh_server *server, oh_player *player)
+{
+    oh_connection *connection = player->connection;
+    const oh_event *starts;
+    uint32_t count;
+    if (oh_world_cues(server->world, &starts, &count) || !OH_ARRAY_RESERVE(&server->def.allocator, server->cues, count))
+        return;
+    /* Copied first, since the host's `sees` may ask the world for another list. */
+    for (uint32_t i = 0; i < count; i++)
+        server->cues.items[i] = starts[i];
+    for (uint32_t i = 0; i < connection->lit.count; i++)
+        connection->lit.items[i].found = false;
+    for (uint32_t i = 0; i < count; i++)
+        if (censor(server, player, &server->cues.items[i]))
+            start_cue(server, connection, &server->cues.items[i]);
+    for (uint32_t i = connection->lit.count; i-- > 0;)
+        if (!connection->lit.items[i].found)
+            end_cue(server, connection, i, NULL);
+}
+
+static void pass_on(oh_server *server, oh_connection *connection, const oh_event *event)
 {
     bool found;
     uint32_t place = place_of(connection, event->instance, &found);
-    if (!found)
-        return;
-    tell(server, event);
-    oh_text_free(&connection->lit.items[place].start);
-    memmove(&connection->lit.items[place], &connection->lit.items[place + 1],
-            (--connection->lit.count - place) * sizeof(oh_lit_cue));
-}
-
-/* Starts and ends the lasting cues that the player missed, by joining late or by a unit's being out of sight. */
-static void check_cues(oh_server *server, oh_connection *connection)
-{
-    for (uint32_t i = 0; i < connection->lit.count; i++)
-        connection->lit.items[i].found = false;
-    for (uint32_t i = 0; i < server->units.count; i++) {
-        oh_events starts = {0};
-        oh_unit_cues(server->world, server->units.items[i], &starts.items, &starts.count);
-        for (uint32_t j = 0; j < starts.count; j++)
-            start_cue(server, connection, &starts.items[j]);
-    }
-    for (uint32_t i = connection->lit.count; i-- > 0;) {
-        const oh_lit_cue *lit = &connection->lit.items[i];
-        if (lit->found)
-            continue;
-        oh_reader in = oh_reader_over(lit->start.bytes, lit->start.size);
-        oh_event end = oh_cue_end(oh_net_event_read(&in, &server->scratch), oh_world_now(server->world));
-        end_cue(server, connection, &end);
-    }
+    if (oh_is_cue_with(event, OH_FLAG_STARTS))
+        start_cue(server, connection, event);
+    else if (!oh_is_cue_with(event, OH_FLAG_ENDS))
+        tell(server, event);
+    else if (found)
+        end_cue(server, connection, place, event);
+    if (event->type == OH_EVENT_SPAWNED)
+        (void)OH_ARRAY_PUSH(&server->def.allocator, connection->newcomers, event->unit);
 }
 
 void oh_player_witness(oh_server *server, oh_player *player, bool checks_cues)
 {
     oh_connection *connection = player->connection;
     oh_text_clear(&server->block);
-    for (uint32_t i = 0; i < server->events.count && connection->views.count; i++) {
+    for (uint32_t i = 0; i < server->events.count && connection->views.kept.count; i++) {
         oh_event event = server->events.items[i];
-        if (!censor(server, player, &event))
-            continue;
-        if (oh_is_cue_with(&event, OH_FLAG_STARTS))
-            start_cue(server, connection, &event);
-        else if (oh_is_cue_with(&event, OH_FLAG_ENDS))
-            end_cue(server, connection, &event);
-        else
-            tell(server, &event);
+        if (censor(server, player, &event))
+            pass_on(server, connection, &event);
     }
     if (checks_cues)
-        check_cues(server, connection);
+        check_cues(server, player);
     oh_arena_clear(&server->scratch);
     connection->events.failed |= server->block.failed;
     if (server->block.size)

@@ -55,7 +55,7 @@ oh_event *oh_cue_raise(oh_world *world, oh_unit_data *unit, const char *cue, con
     event->key = oh_log_string(world, cue);
     event->name = flags & OH_FLAG_ENDS ? event->key : oh_log_string(world, oh_cue_choose(world, unit, cue, tags));
     event->instance.id = instance ? instance->id : 0;
-    event->flags = flags;
+    event->flags = flags | oh_apart_flag(unit, instance ? instance->def : NULL);
     event->at = instance && oh_def_is_placed(instance->def) ? oh_zone_of(world, instance)->at : unit->at;
     if (at)
         event->at = *at;

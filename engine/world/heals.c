@@ -10,7 +10,7 @@ static void complete_entry(oh_world *world, int32_t entry, const oh_message *hea
     oh_log_tags(world, event, heal->tags);
     if (heal->subject != OH_NONE) {
         event->name = world->rules->attributes[heal->subject].name;
-        event->left = heal->target->cells[heal->subject];
+        oh_log_left(world, event, heal->target, heal->subject);
     }
 }
 

@@ -105,8 +105,8 @@ static OH_NOINLINE void complete_entry(oh_world *world, const oh_hit_message *hi
     event->key = hit->details && hit->details->part ? hit->details->part->name : "";
     event->amount = message->amount;
     event->dealt = message->dealt;
-    event->left = target->kind->unit.last_pool == OH_NONE ? 0 : target->cells[target->kind->unit.last_pool];
     event->flags = message->flags & OH_PUBLIC_FLAGS;
+    oh_log_left(world, event, target, target->kind->unit.last_pool);
     event->at = hit->details && hit->details->has_point ? hit->details->point : target->at;
     oh_log_tags(world, event, message->tags);
     oh_log_fields(world, event, &world->rules->hit_fields, message->fields);

@@ -61,8 +61,8 @@ bool oh_unit_bring_back(oh_world *world, oh_unit_data *unit, double fraction)
     for (uint32_t i = 0; i < pools->count; i++)
         oh_pool_store(world, unit, pools->ids[i], fraction * unit->cells[pools->ids[i] + 1]);
     oh_event *event = oh_logs(world, OH_EVENT_REVIVED) ? oh_log_add(world, OH_EVENT_REVIVED, unit, NULL) : NULL;
-    if (event && pools->count)
-        event->left = unit->cells[unit->kind->unit.last_pool];
+    if (event)
+        oh_log_left(world, event, unit, unit->kind->unit.last_pool);
     oh_touch(world, unit, OH_TOPIC_LIFE);
     life_changed(world, unit);
     return true;

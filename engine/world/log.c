@@ -106,6 +106,12 @@ const char *oh_log_string(oh_world *world, const char *text)
     return copy ? copy : "";
 }
 
+void oh_log_left(const oh_world *world, oh_event *event, const oh_unit_data *unit, uint32_t pool)
+{
+    event->left = pool == OH_NONE ? 0 : unit->cells[pool];
+    event->flags |= pool != OH_NONE && world->rules->attributes[pool].is_public ? OH_FLAG_PUBLIC : 0;
+}
+
 void oh_log_tags(oh_world *world, oh_event *event, const oh_id_list *tags)
 {
     const char **names = tags ? oh_take(world, &world->log.arena, tags->count * sizeof *names) : NULL;

@@ -1,5 +1,6 @@
 /* A projectile's flight: one swept step for each instant of the world's fixed grid. */
 #include "world/space.h"
+#include "world/views.h"
 
 /* Metres that it stops short of a barrier or wall, so that its blast starts on its own side. */
 #define STAND_OFF 1e-4
@@ -128,7 +129,9 @@ void oh_projectile_fly(oh_world *world, oh_instance_data *projectile)
     double seconds = oh_seconds(oh_now(world) - flight->moved);
     flight->moved = oh_now(world);
     const oh_unit_data *target = projectile->def->zone.homing ? oh_unit_or_none(world, projectile->target) : NULL;
-    if (target && oh_is_alive(target) && !oh_ids_have(world, flight->touched, target->id))
+    /* Following one that hides would give it away. */
+    if (target && oh_is_alive(target) && !oh_ids_have(world, flight->touched, target->id) &&
+        oh_is_seen_by(world, target, oh_owner(world, projectile)))
         flight->facing = oh_vec3_direction(oh_vec3_sub(target->at, flight->at), flight->facing);
     oh_vec3 from = flight->at;
     oh_vec3 path = oh_vec3_scale(flight->facing, flight->speed * seconds);

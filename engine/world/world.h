@@ -312,6 +312,14 @@ OH_INLINE bool oh_logs(const oh_world *world, oh_event_type type)
 
 /* A new entry, valid until the next; NULL if it did not fit. Ask oh_logs() first. */
 oh_event *oh_log_add(oh_world *world, oh_event_type type, const oh_unit_data *unit, const oh_unit_data *source);
+/* `def` may be NULL. */
+OH_INLINE uint32_t oh_apart_flag(const oh_unit_data *unit, const oh_def *def)
+{
+    return unit->kind->kind == OH_KIND_ENCOUNTER || (def && oh_def_is_placed(def) && !def->zone.attached)
+               ? OH_FLAG_APART
+               : 0;
+}
+
 /* The same, about an instance and its owner. It is NULL if the log does not want the type. */
 OH_INLINE oh_event *oh_log_instance(oh_world *world, oh_event_type type, const oh_instance_data *instance)
 {
@@ -319,6 +327,7 @@ OH_INLINE oh_event *oh_log_instance(oh_world *world, oh_event_type type, const o
     if (event) {
         event->name = instance->def->name;
         event->instance.id = instance->id;
+        event->flags = oh_apart_flag(oh_owner(world, instance), instance->def);
     }
     return event;
 }
@@ -329,6 +338,8 @@ int32_t oh_log_index(const oh_world *world, const oh_event *event);
 /* The entry that new events descend from. It writes the running rule's own, if that has none yet. */
 int32_t oh_log_cause(oh_world *world);
 const char *oh_log_string(oh_world *world, const char *text);
+/* What the pool, which may be OH_NONE, now holds. */
+void oh_log_left(const oh_world *world, oh_event *event, const oh_unit_data *unit, uint32_t pool);
 void oh_log_tags(oh_world *world, oh_event *event, const oh_id_list *tags);
 /* `values` may be NULL for the starting ones. */
 void oh_log_fields(oh_world *world, oh_event *event, const oh_layout *layout, const oh_value *values);

@@ -239,6 +239,13 @@ TEST(the_server_checks_ranges_and_keeps_a_checked_mark)
     play_ticks(10);
     ck_assert_int_eq(last_heard(g, OH_EVENT_ABILITY_REFUSED)->reason, OH_REASON_RANGE);
 
+    oh_net_input zap = {skill_named("Zap"), m.units[1], {500, 500, 0}, OH_NET_ACTIVATE, true};
+    REFUSED_IN(world_of(g), OH_REASON_RANGE, give_input(g, zap));
+    OK(use(g, "Meteor", distant));
+    REFUSED_IN(world_of(g), OH_REASON_RANGE,
+               give_input(g, (oh_net_input){skill_named("Meteor"), .action = OH_NET_CONFIRM}));
+    OK(give_input(g, (oh_net_input){skill_named("Meteor"), .action = OH_NET_CANCEL}));
+
     OK(use(g, "Zap", m.units[1]));
     OK(give_input(g, (oh_net_input){.action = OH_NET_AIM, .skill = skill_named("Zap"), .target = distant}));
     OK(give_input(g, (oh_net_input){.action = OH_NET_CANCEL, .skill = skill_named("Zap")}));
@@ -259,7 +266,7 @@ TEST(the_server_checks_ranges_and_keeps_a_checked_mark)
     OK(give_input(g, meteor));
     play_ticks(10);
     ck_assert_uint_eq(count_happened(OH_EVENT_PLACED, "Crater"), 0);
-    ck_assert_uint_eq(count_happened(OH_EVENT_ABILITY_ENDED, "Meteor"), 1);
+    ck_assert_uint_eq(count_happened(OH_EVENT_ABILITY_ENDED, "Meteor"), 2);
 }
 
 TEST(bad_arguments_are_refused)

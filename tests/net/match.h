@@ -99,5 +99,7 @@ uint32_t count_notices(oh_notice_kind kind, oh_net_problem problem);
 char *describe_visible(oh_world *in, oh_unit viewer);
 /* Plays on until the server is at the tick that the client has predicted, and compares the two. */
 void check_prediction_comes_true(guest *g);
+/* For when all is quiet. */
+void check_cues_are_as_on_the_server(const guest *g);
 
 #endif

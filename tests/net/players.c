@@ -181,6 +181,79 @@ TEST(others_hear_of_cues_and_tags_but_not_of_casts_effects_or_private_pools)
     NEAR(last_heard(other, OH_EVENT_HEAL)->left, 0);
 }
 
+TEST(what_is_in_sight_is_told_of_whoever_owns_it)
+{
+    open_range(NULL);
+    guest *g = join(perfect);
+    OK(oh_world_start(world, "Storm", NULL));
+    OK(oh_unit_place(world, m.units[1], oh_find_definition(rules, "Seeker"), NULL, NULL));
+    play_ticks(10);
+    apply_to(m.units[1], "Veil", nobody);
+    play_ticks(10);
+    check_cues_are_as_on_the_server(g);
+    ck_assert_uint_eq(g->lit, 1);
+    play_ticks(80);
+    ck_assert_uint_eq(count_played(g, OH_EVENT_CUE, "Thunder"), 1);
+    ck_assert_uint_eq(count_played(g, OH_EVENT_PLACED, NULL), 2);
+    ck_assert_uint_eq(last_heard(g, OH_EVENT_VANISHED)->unit, 0);
+    ck_assert_uint_eq(g->lit, 0);
+
+    for (int i = 0; i < 3; i++, play_ticks(7))
+        OK(oh_unit_spawn(world, oh_find_unit_kind(rules, "Spark"), NULL, NULL));
+    ck_assert_uint_eq(count_played(g, OH_EVENT_DESPAWNED, NULL), count_played(g, OH_EVENT_SPAWNED, NULL));
+    oh_unit balloon;
+    OK(oh_unit_spawn(world, oh_find_unit_kind(rules, "Balloon"), NULL, &balloon));
+    play_ticks(10);
+    OK(oh_unit_damage(world, balloon, 1e6, NULL, NULL));
+    play_ticks(10);
+    ck_assert_uint_eq(last_heard(g, OH_EVENT_HIT)->unit, balloon.id);
+}
+
+TEST(a_homing_projectile_does_not_point_at_one_who_hides)
+{
+    open_range(NULL);
+    oh_instance seeker;
+    oh_instance_info info;
+    OK(oh_unit_place(world, m.units[0], oh_find_definition(rules, "Seeker"), &(oh_place_def){.target = m.units[1]},
+                     &seeker));
+    apply_to(m.units[1], "Veil", nobody);
+    OK(oh_unit_move(world, m.units[1], &(oh_vec3){0, -30, 0}, NULL));
+    play_ticks(30);
+    OK(oh_instance_describe(world, seeker, &info));
+    NEAR(info.facing.x, 1);
+}
+
+TEST(a_cue_that_a_reload_renames_ends_and_starts_anew)
+{
+    open_range(NULL);
+    guest *g = join(perfect);
+    apply_to(m.units[1], "Glow", nobody);
+    play_ticks(10);
+    oh_rules *edited = patched("effect 'Glow' { duration = forever, cue = 'Shining' }");
+    OK(oh_server_reload(m.server, edited));
+    oh_rules_release(edited);
+    play_ticks(60);
+    ck_assert_uint_eq(count_played(g, OH_EVENT_CUE, "Shining"), 1);
+    check_cues_are_as_on_the_server(g);
+    OK(oh_unit_remove(world, m.units[1], oh_find_definition(rules, "Glow"), 1));
+    play_ticks(10);
+    ck_assert_uint_eq(g->lit, 0);
+}
+
+TEST(those_who_left_keep_nobody_out)
+{
+    oh_server_def def = oh_default_server_def();
+    def.most_players = 2;
+    open_range(&def);
+    for (int i = 0; i < 2; i++) {
+        guest *g = join(perfect);
+        oh_client_destroy(g->client);
+        g->client = NULL;
+    }
+    ck_assert_uint_eq(info_of(join(perfect)).player, 1);
+    ck_assert_uint_eq(count_notices(OH_NOTICE_FORGOTTEN, OH_NET_NO_PROBLEM), 1);
+}
+
 static oh_bool is_near(void *user, oh_unit viewer, oh_unit unit)
 {
     (void)user;

@@ -196,6 +196,106 @@ TEST(a_client_keeps_only_as_far_ahead_as_its_line_needs)
     ck_assert_uint_le(oh_client_describe(g->client).tick - oh_server_tick(m.server), 5);
 }
 
+TEST(a_cue_ends_however_its_real_end_falls_against_the_predicted_one)
+{
+    open_range(NULL);
+    guest *g = join(awful(2));
+    for (int removed_at = 20; removed_at < 70; removed_at += 3) {
+        apply_to(m.units[0], "Haste", nobody);
+        play_ticks(removed_at);
+        OK(oh_unit_remove(world, m.units[0], oh_find_definition(rules, "Haste"), 1));
+        play_ticks(200);
+        check_cues_are_as_on_the_server(g);
+    }
+}
+
+TEST(an_outage_plays_no_cue_twice)
+{
+    open_range(NULL);
+    guest *g = join((oh_bad_line_def){.lag = MILLISECONDS(100)});
+    for (int outage = 6; outage < 110; outage += 12) {
+        g->tap.mute = g->tap.deaf = true;
+        OK(use(g, "Sprint", nobody));
+        OK(use(g, "Primary", nobody));
+        play_ticks(outage);
+        g->tap.mute = g->tap.deaf = false;
+        play_ticks(400);
+        OK(oh_unit_set(world, m.units[0], oh_find_attribute(rules, "Mana"), 100));
+        play_ticks(20);
+        ck_assert_uint_eq(count_played(g, OH_EVENT_CUE, "Bang"), count_happened(OH_EVENT_CUE, "Bang"));
+        ck_assert_uint_eq(count_played(g, OH_EVENT_CUE, "Whoosh"), count_happened(OH_EVENT_CUE, "Whoosh"));
+        check_cues_are_as_on_the_server(g);
+    }
+}
+
+static uint64_t late_inputs(void)
+{
+    oh_player_info player;
+    OK(oh_server_player(m.server, 1, &player));
+    return player.late_inputs;
+}
+
+static void fidget(guest *g, int ticks, int inputs_a_tick)
+{
+    for (int tick = 0; tick < ticks; tick++, play_ticks(1))
+        for (int i = 0; i < inputs_a_tick; i++)
+            QUIETLY(give_input(g, (oh_net_input){.action = OH_NET_FACE, .at = {1, tick, 0}}) == OH_OK, "it was lost");
+}
+
+TEST(inputs_are_on_time_again_soon_after_an_outage)
+{
+    open_range(NULL);
+    guest *g = join(awful(2));
+    g->tap.mute = true;
+    fidget(g, 40, 3);
+    g->tap.mute = false;
+    fidget(g, 180, 3);
+    uint64_t late = late_inputs();
+    ck_assert_uint_gt(late, 0);
+    fidget(g, 600, 3);
+    ck_assert_uint_eq(late_inputs(), late);
+}
+
+TEST(a_stall_of_the_server_loses_no_input_and_is_soon_over)
+{
+    open_range(NULL);
+    guest *g = join(perfect);
+    for (int i = 0; i < 150; i++) {
+        OK(give_input(g, (oh_net_input){.action = OH_NET_FACE, .at = {1, i, 0}}));
+        step_guest(g);
+    }
+    fidget(g, 400, 1);
+    ck_assert_uint_le(oh_client_describe(g->client).tick - oh_server_tick(m.server), 7);
+    check_prediction_comes_true(g);
+}
+
+TEST(other_ticks_and_rates_work_on_a_slow_line)
+{
+    const oh_time ticks[] = {OH_SECOND / 240, OH_SECOND / 10};
+    for (int i = 0; i < 2; i++) {
+        oh_server_def def = oh_default_server_def();
+        def.tick = ticks[i];
+        def.state_every = 1;
+        def.timeout = i ? def.timeout : 2 * OH_SECOND;
+        open_range(&def);
+        guest *g = join(awful(2));
+        play_ticks((int)(14 * OH_SECOND / def.tick));
+        OK(use(g, "Sprint", nobody));
+        play_ticks((int)(3 * OH_SECOND / def.tick));
+        check_prediction_comes_true(g);
+        ck_assert_uint_eq(count_heard(g, OH_NEWS_CONFIRMED, OH_EVENT_CUE, NULL), 3);
+        close_match();
+    }
+}
+
+static oh_bool only_the_games_own(void *user, oh_world *in, oh_unit unit, const oh_net_input *input)
+{
+    (void)user;
+    (void)in;
+    (void)unit;
+    return input->action == OH_NET_GAME;
+}
+
 static void blink(void *user, oh_world *in, oh_unit unit, const uint8_t *data, uint32_t size)
 {
     (void)user;
@@ -208,10 +308,11 @@ static void blink(void *user, oh_world *in, oh_unit unit, const uint8_t *data, u
 TEST(a_games_own_inputs_are_predicted_too)
 {
     oh_server_def def = oh_default_server_def();
-    def.game.on_input = blink;
+    def.game = (oh_input_handler){blink, only_the_games_own};
     open_range(&def);
     guest *g = join(awful(1));
     oh_unit_info info;
+    GIVES(OH_REFUSED, give_input(g, (oh_net_input){.action = OH_NET_WALK, .at = {0, 1, 0}}));
     for (uint8_t i = 1; i <= 100; i++) {
         OK(give_input(g, (oh_net_input){.action = OH_NET_GAME, .size = 1, .data = {2}}));
         play_ticks(1);
@@ -259,7 +360,7 @@ TEST(duellists_on_awful_lines_end_up_equal_to_the_server)
         for (int i = 0; i < 2; i++) {
             check_prediction_comes_true(guests[i]);
             check_cues_add_up(guests[i]);
-            ck_assert_uint_eq(guests[i]->unsettled, 0);
+            check_cues_are_as_on_the_server(guests[i]);
         }
         close_match();
     }

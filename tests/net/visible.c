@@ -133,3 +133,15 @@ void check_prediction_comes_true(guest *g)
     free(predicted);
     free(actual);
 }
+
+void check_cues_are_as_on_the_server(const guest *g)
+{
+    const oh_event *cues;
+    uint32_t count;
+    uint32_t seen = 0;
+    OK(oh_world_cues(world, &cues, &count));
+    for (uint32_t i = 0; i < count; i++)
+        seen += cues[i].flags & OH_FLAG_APART || sees(world, unit_of(g), cues[i].unit);
+    ck_assert_uint_eq(g->lit, seen);
+    ck_assert_uint_eq(g->unsettled, 0);
+}

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define BETWEEN_ROUNDS (4 * OH_SECOND)
+/* Not long, since a workbench that is started again is a new player, and waits this long for it. */
+#define SEAT_IS_KEPT (8 * OH_SECOND)
 
 struct host {
     const struct options *options;
@@ -65,29 +67,30 @@ static bool begin_round(struct host *host)
     return true;
 }
 
-static bool is_here(const struct host *host, uint32_t player)
+static bool waits_for_a_seat(const struct host *host, uint32_t player)
 {
     oh_player_info info;
+    for (uint32_t i = 0; i < host->options->players; i++)
+        if (host->seats[i].player == player)
+            return false;
     return oh_server_player(host->server, player, &info) == OH_OK && info.connected;
 }
 
-/* An empty seat, or else that of someone who left: a workbench that was started again is a new player. */
-static void find_seat(struct host *host, uint32_t player)
+/* The round starts afresh when they are all taken for the first time. */
+static void fill_seats(struct host *host)
 {
-    struct seat *chosen = NULL;
     bool full = true;
-    for (struct seat *seat = host->seats; seat < host->seats + host->options->players; seat++)
-        if (seat->unit.id && !is_here(host, seat->player) && (!chosen || (chosen->player && !seat->player)))
-            chosen = seat;
-    if (!chosen) {
-        printf("player %u joined, and watches\n", player);
-        return;
+    for (uint32_t i = 0; i < host->options->players; i++) {
+        struct seat *seat = &host->seats[i];
+        for (uint32_t player = 1; seat->unit.id && !seat->player && player <= host->def.most_players; player++) {
+            if (!waits_for_a_seat(host, player))
+                continue;
+            seat->player = player;
+            oh_server_assign(host->server, player, seat->unit);
+            printf("player %u is in seat %u\n", player, i + 1);
+        }
+        full &= seat->player || !seat->unit.id;
     }
-    chosen->player = player;
-    oh_server_assign(host->server, player, chosen->unit);
-    printf("player %u joined, in seat %d\n", player, (int)(chosen - host->seats) + 1);
-    for (uint32_t i = 0; i < host->options->players; i++)
-        full &= host->seats[i].player || !host->seats[i].unit.id;
     if (full && !host->was_full)
         host->next_round = oh_world_now(host->world);
     host->was_full |= full;
@@ -98,7 +101,7 @@ static void take_notice(struct host *host, const oh_notice *notice)
     const char *problem = oh_net_problem_text((oh_net_problem)notice->problem);
     switch (notice->kind) {
     case OH_NOTICE_JOINED:
-        find_seat(host, notice->player);
+        printf("player %u joined\n", notice->player);
         break;
     case OH_NOTICE_RETURNED:
         printf("player %u is back\n", notice->player);
@@ -138,6 +141,7 @@ static bool step(struct host *host)
     oh_notices notices = oh_server_notices(host->server);
     for (uint32_t i = 0; i < notices.count; i++)
         take_notice(host, &notices.items[i]);
+    fill_seats(host);
     /* A reload may have deleted the encounter, and another may bring it back. */
     if (oh_world_now(host->world) >= host->next_round && !begin_round(host)) {
         complain(EXIT_FAILED, "%s", oh_world_last_error(host->world));
@@ -185,6 +189,7 @@ static int open_server(struct host *host)
                         def.port, status == OH_BAD_ARGUMENT ? "it has no IPv4 address" : strerror(errno));
     spoil_line(options, &transport);
     host->def = oh_default_server_def();
+    host->def.keep = SEAT_IS_KEPT;
     host->def.most_players += options->players;
     status = oh_server_create(host->world, transport, &host->def, &host->server);
     if (status)

@@ -137,8 +137,10 @@ enum {
     OH_FLAG_AGAIN = 1 << 5,   /* The effect was already there. */
     OH_FLAG_STARTS = 1 << 6,  /* A cue that lasts until the one with ENDS and the same instance. */
     OH_FLAG_ENDS = 1 << 7,
-    OH_FLAG_INNATE = 1 << 8,  /* The item is one that everyone has. */
-    OH_FLAG_AT_SPAWN = 1 << 9 /* The unit spawned with the item. */
+    OH_FLAG_INNATE = 1 << 8,   /* The item is one that everyone has. */
+    OH_FLAG_AT_SPAWN = 1 << 9, /* The unit spawned with the item. */
+    OH_FLAG_PUBLIC = 1 << 10,  /* `left` is of a `public` pool. */
+    OH_FLAG_APART = 1 << 11    /* It is of an encounter, or of a zone or projectile that is not attached to its unit. */
 };
 
 /* Text members are "" when they do not apply, never NULL. */

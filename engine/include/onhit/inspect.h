@@ -65,8 +65,9 @@ OH_API oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_abili
 
 /* The running cast that pressing this led to, through any fallbacks. Errors: the usual; OH_REFUSED if there is none. */
 OH_API oh_status oh_unit_pressed(oh_world *world, oh_unit unit, oh_skill skill, oh_ability_info *ability);
-/* Its lasting cues that are on, each as an event that starts it now. The world owns the list. Errors: the usual. */
-OH_API oh_status oh_unit_cues(oh_world *world, oh_unit unit, const oh_event **cues, uint32_t *count);
+/* The lasting cues that are on, oldest first, each as an event that starts it now. The world owns the list.
+ * Errors: the usual. */
+OH_API oh_status oh_world_cues(oh_world *world, const oh_event **cues, uint32_t *count);
 
 typedef struct oh_hitbox_info {
     const char *name;

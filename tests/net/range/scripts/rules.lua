@@ -99,3 +99,7 @@ unit "Gunner" {
   Echo = me:change("Echoes", event.loudness),
 }
 unit "Mine" { hides = true }
+unit "Spark" { duration = 0.02 }
+unit "Balloon" { OnDeath = me:despawn() }
+projectile "Seeker" { speed = 2, homing = true, duration = 1.5, cue = "Whine" }
+encounter "Storm" { steps = { me:cue "Thunder", me:spawn("Crater", { at = { 50, 0, 0 } }), wait(forever) } }
