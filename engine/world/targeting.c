@@ -64,10 +64,12 @@ oh_reason oh_targeting_check(oh_world *world, oh_instance_data *cast)
         return reason ? reason : OH_REASON_ERROR;
     oh_vec3 from = oh_owner(world, cast)->at;
     oh_vec3 at = oh_place_at(world, oh_instance_value(cast));
-    /* A cast may use either, so both must be in range. A point may lie anywhere on the unit that was picked. */
+    /* A cast may use both its target and its point, so a player is held to both. The point may lie anywhere on a unit
+     * that was picked. */
+    bool both = oh_owner(world, cast)->flags & OH_UNIT_CONTROLLED;
     double beyond = target && !ground ? 2 * target->kind->unit.radius : 0;
-    if ((target && oh_distance_to_unit(from, target) > within) ||
-        ((ground || oh_cast_point(world, cast)) && oh_vec3_distance(from, at) > within + beyond))
+    if ((target && (!ground || both) && oh_distance_to_unit(from, target) > within) ||
+        ((ground || (both && oh_cast_point(world, cast))) && oh_vec3_distance(from, at) > within + beyond))
         return OH_REASON_RANGE;
     return ground ? check_ground(world, cast, at) : OH_REASON_NONE;
 }
