@@ -55,6 +55,7 @@ engine_sources = files(
   'world/codec.c',
   'world/conditions.c',
   'world/cooldowns.c',
+  'world/crowd_bindings.c',
   'world/crowd_modifiers.c',
   'world/cues.c',
   'world/data.c',

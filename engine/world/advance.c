@@ -44,10 +44,15 @@ OH_INLINE oh_due next_due(const oh_world *world, const oh_instance_data *instanc
     return due;
 }
 
-void oh_timer_update(oh_world *world, oh_instance_data *instance)
+OH_INLINE void update_timer(oh_world *world, oh_instance_data *instance)
 {
     if (!oh_is_removed(instance))
         oh_timer_set(world, instance, next_due(world, instance));
+}
+
+void oh_timer_update(oh_world *world, oh_instance_data *instance)
+{
+    update_timer(world, instance);
 }
 
 /* The hits of one container all join the queue before any lands. */
@@ -171,7 +176,7 @@ OH_INLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *i
         return;
     }
     fire(world, instance, kind);
-    oh_timer_update(world, instance);
+    update_timer(world, instance);
     if (!oh_world_is_at_rest(world))
         oh_world_run(world);
     uint64_t work = world->work;

@@ -142,10 +142,11 @@ oh_instance_data *oh_ability_grant(oh_world *world, oh_unit_data *unit, oh_bindi
     const oh_slot_def *old =
         holder == OH_GRANTED_DIRECTLY ? erase(world, unit, slot, is_chosen, &(struct choice){holder, holder}) : NULL;
     binding.slot = binding.slot ? binding.slot : old;
+    uint32_t rank = unit->bindings.count ? bindings_of(world, unit)[unit->bindings.count - 1].rank + 1 : 0;
     oh_binding *added = OH_VEC_APPEND(world, &unit->bindings, oh_binding);
     if (!added)
         return NULL;
-    *added = (oh_binding){holder, slot, binding.slot};
+    *added = (oh_binding){holder, slot, rank, binding.slot};
     take_binding(world, instance, binding.slot);
     announce(world, instance, unit);
     return instance;
@@ -173,9 +174,14 @@ void oh_abilities_lend(oh_world *world, oh_instance_data *holder, bool on)
 {
     const oh_def *def = holder->def;
     oh_unit_data *unit = oh_owner(world, holder);
+    bool crowds = def->ability_count && def->traits & OH_TRAIT_CROWDS;
+    if (!on && crowds)
+        oh_bindings_hand_on(world, unit, holder);
     if (!on && def->ability_count)
         unbind(world, unit, holder->id, holder->id, 0);
     for (uint32_t i = 0; on && i < def->ability_count && oh_exists(unit); i++)
         if (!oh_ability_grant(world, unit, def->abilities[i], holder->id))
             oh_log_fault(world, def, "abilities", def->place);
+    if (on && crowds)
+        oh_bindings_fold(world, unit);
 }

@@ -1,4 +1,5 @@
-#include "world/messages.h"
+#include "world/heals.h"
+
 #include "world/stats.h"
 
 static void complete_entry(oh_world *world, int32_t entry, const oh_message *heal)

@@ -3,7 +3,7 @@
 #define OH_WORLD_HITS_H
 
 #include "world/buckets.h"
-#include "world/messages.h"
+#include "world/heals.h"
 #include "world/stats.h"
 #include "world/units.h"
 

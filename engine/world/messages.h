@@ -202,9 +202,14 @@ OH_INLINE oh_message *oh_raise(oh_world *world, uint32_t trigger, oh_unit_data *
     return oh_raise_heard(world, trigger, unit, world->rules->heard, sizeof(oh_message));
 }
 
+OH_INLINE bool oh_may_be_heard(const oh_world *world, const oh_def *def, uint64_t triggers)
+{
+    return (def->hears | world->raised) & triggers;
+}
+
 OH_INLINE oh_message *oh_raise_own(oh_world *world, uint32_t trigger, oh_instance_data *instance, size_t size)
 {
-    if (!((instance->def->hears | world->raised) & oh_trigger_bit(trigger)))
+    if (!oh_may_be_heard(world, instance->def, oh_trigger_bit(trigger)))
         return NULL;
     oh_message *message = oh_raise_heard(world, trigger, oh_owner(world, instance), instance->def->hears, size);
     if (message) {
@@ -220,7 +225,7 @@ void oh_notice_fill(oh_world *world, oh_message *message, oh_instance_data *inst
 OH_INLINE oh_message *oh_notify(oh_world *world, uint32_t trigger, oh_instance_data *instance, double change,
                                 oh_reason reason)
 {
-    if (OH_LIKELY(!((instance->def->hears | world->raised) & oh_trigger_bit(trigger))))
+    if (OH_LIKELY(!oh_may_be_heard(world, instance->def, oh_trigger_bit(trigger))))
         return NULL;
     oh_message *message = trigger <= OH_ON_IMPACT ? oh_raise_own(world, trigger, instance, sizeof(oh_message))
                                                   : oh_raise(world, trigger, oh_owner(world, instance));
@@ -339,50 +344,6 @@ const oh_id_list *oh_ids_keep(oh_world *world, const oh_id_list *ids);
 bool oh_signal_send(oh_world *world, oh_unit_data *unit, oh_unit_data *source, uint32_t trigger,
                     const oh_record *fields, const oh_time *delay);
 void oh_signal_deliver(oh_world *world, oh_message *message);
-
-/* heals.c */
-typedef struct oh_heal_request {
-    oh_unit_data *source;
-    const oh_def *via;
-    const oh_id_list *tags; /* Must last for the cause. */
-    uint32_t pool;          /* Or OH_NONE. */
-} oh_heal_request;
-
-OH_INLINE oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request)
-{
-    oh_message *heal = oh_post(world, OH_RECEIVE_HEAL, unit, sizeof *heal);
-    if (OH_LIKELY(heal)) {
-        heal->source = request->source;
-        heal->def = request->via;
-        heal->tags = request->tags;
-        heal->amount = amount;
-        heal->subject = request->pool == OH_NONE ? unit->kind->unit.last_pool : request->pool;
-    }
-    return heal;
-}
-
-/* Sets what the heal deals, and returns what its pool then holds. */
-OH_INLINE double oh_heal_fill(oh_message *heal)
-{
-    const double *pool = &heal->target->cells[heal->subject];
-    double room = pool[1] - pool[0];
-    heal->dealt = heal->amount < room ? heal->amount : (room > 0 ? room : 0);
-    return heal->amount < room ? pool[0] + heal->amount : pool[room > 0];
-}
-
-/* The short way, for a heal that no rule hears, no log shows and no formula follows. False for any other. */
-OH_INLINE bool oh_heal_unheard(oh_world *world, oh_message *heal)
-{
-    oh_unit_data *unit = heal->target;
-    if ((unit->heard | world->traced) & (OH_IN(RECEIVE_HEAL) | OH_IN(ON_HEALED)) || oh_logs(world, OH_EVENT_HEAL) ||
-        !oh_is_alive(unit) || heal->subject == OH_NONE ||
-        (unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(heal->subject))
-        return false;
-    unit->cells[heal->subject] = oh_heal_fill(heal);
-    return true;
-}
-
-void oh_heal_deliver(oh_world *world, oh_message *heal);
 
 /* knockbacks.c: a zero direction means away from `from`, or else from the source. */
 oh_knockback *oh_knockback_make(oh_world *world, oh_unit_data *target, oh_unit_data *source, const oh_def *via,

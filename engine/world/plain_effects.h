@@ -68,8 +68,10 @@ OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_inst
     oh_instance_set_stacks(world, instance, unit, instance->stacks + added);
     instance->expires = expires;
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
-    oh_notify(world, OH_ON_STACK, instance, added, OH_REASON_NONE);
-    oh_notify(world, OH_ON_EFFECT_APPLIED, instance, added, OH_REASON_NONE);
+    if (oh_may_be_heard(world, def, OH_IN(ON_STACK) | OH_IN(ON_EFFECT_APPLIED))) {
+        oh_notify(world, OH_ON_STACK, instance, added, OH_REASON_NONE);
+        oh_notify(world, OH_ON_EFFECT_APPLIED, instance, added, OH_REASON_NONE);
+    }
     if (def->traits & OH_TRAIT_LIVE)
         oh_modifiers_refresh(world, instance, unit);
     return true;
@@ -135,8 +137,10 @@ OH_INLINE void oh_plain_end(oh_world *world, oh_instance_data *instance, oh_unit
     else
         oh_own_modifiers_detach(world, instance, unit);
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
-    oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
-    oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);
+    if (oh_may_be_heard(world, def, OH_IN(ON_REMOVE) | OH_IN(ON_EFFECT_REMOVED))) {
+        oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
+        oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);
+    }
     if (OH_LIKELY(oh_world_is_at_rest(world)) && !instance->cells &&
         !(instance->source && oh_unit_at(world, instance->source)->refs == 1)) {
         oh_instance_free(world, instance, unit);

@@ -14,12 +14,11 @@ static int by_holder(const void *left, const void *right)
 oh_saved_bindings oh_bindings_sort(oh_loading *loading, const oh_unit_data *unit)
 {
     oh_world *world = loading->codec.world;
-    uint32_t count = unit->bindings.count;
-    oh_binding *items =
-        count ? oh_duplicate(world, &loading->arena, oh_vec_items(world, unit->bindings), count * sizeof *items) : NULL;
+    uint32_t count;
+    oh_binding *items = oh_bindings_unfold(world, unit, &loading->arena, &count);
     if (items)
         qsort(items, count, sizeof *items, by_holder);
-    return (oh_saved_bindings){items, items ? count : 0};
+    return (oh_saved_bindings){items, count};
 }
 
 /* With no slot given: in any slot. */
@@ -79,4 +78,5 @@ static bool is_old(const oh_world *world, const oh_binding *binding, const void 
 void oh_bindings_drop_old(oh_world *world, oh_unit_data *unit)
 {
     oh_bindings_drop(world, unit, is_old, unit->kind);
+    oh_bindings_fold(world, unit);
 }

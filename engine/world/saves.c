@@ -164,8 +164,11 @@ static void code_streams(oh_codec *codec, oh_unit_data *unit)
 static void code_bindings(oh_codec *codec, oh_unit_data *unit)
 {
     oh_world *world = codec->world;
-    for (uint32_t count = oh_code_length(codec, unit->bindings.count), i = 0; i < count; i++) {
-        oh_binding binding = codec->out ? OH_VEC_ITEMS(world, unit->bindings, oh_binding)[i] : (oh_binding){0};
+    uint32_t count;
+    const oh_binding *all = oh_bindings_unfold(world, unit, &world->scratch, &count);
+    count = oh_code_length(codec, count);
+    for (uint32_t i = 0; i < count; i++) {
+        oh_binding binding = codec->out ? all[i] : (oh_binding){0};
         const oh_def *def = codec->out ? oh_instance_at(world, binding.ability)->def : NULL;
         bool innate = binding.holder == OH_GRANTED_BY_KIND;
         oh_code_flag(codec, &innate);
@@ -177,7 +180,7 @@ static void code_bindings(oh_codec *codec, oh_unit_data *unit)
             codec->in && def && def->kind == OH_KIND_ABILITY ? oh_instance_first(world, unit, def) : NULL;
         oh_binding *kept = ability ? OH_VEC_APPEND(world, &unit->bindings, oh_binding) : NULL;
         if (kept)
-            *kept = (oh_binding){innate ? OH_GRANTED_BY_KIND : binding.holder, oh_id_slot(ability->id),
+            *kept = (oh_binding){innate ? OH_GRANTED_BY_KIND : binding.holder, oh_id_slot(ability->id), i,
                                  slot ? slot->slot : NULL};
     }
 }

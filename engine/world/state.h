@@ -138,6 +138,7 @@ enum { OH_GRANTED_DIRECTLY, OH_GRANTED_BY_KIND };
 typedef struct oh_binding {
     uint64_t holder;  /* An instance's id, or one of the two above. */
     uint32_t ability; /* The slot of its instance. */
+    uint32_t rank;    /* Higher for a newer one. */
     const oh_slot_def *slot;
 } oh_binding;
 

@@ -74,7 +74,8 @@ void oh_ticks_update(oh_world *world, oh_instance_data *instance)
 
 void oh_ticks_fire(oh_world *world, oh_instance_data *instance)
 {
-    oh_ticks_restart(world, instance);
+    oh_time period = instance->def->fixed_period;
+    instance->next_tick = oh_time_after(oh_now(world), period ? period : oh_ticks_period(world, instance));
     oh_unit_data *owner = oh_owner(world, instance);
     if (oh_logs(world, OH_EVENT_RAISED))
         oh_log_raised(world, OH_ON_TICK, owner);

@@ -1,8 +1,6 @@
 /* Many instances of one definition on one unit, against sums and orders worked out here. */
 #include "support.h"
 
-#include <stdio.h>
-
 enum { MOST = 300, CALLS = 1500 };
 
 static const char crowded[] =
@@ -51,17 +49,22 @@ static void expect_values(oh_unit unit, const member *members, uint32_t count)
                 get(unit, modified[i]), expected[i]);
 }
 
-static void expect_the_same_once_loaded(oh_unit unit)
+static void expect_the_same_hash_once_loaded(void)
 {
-    double before[COUNT(modified)];
-    for (uint32_t i = 0; i < COUNT(modified); i++)
-        before[i] = get(unit, modified[i]);
     uint64_t hash = hash_of(world);
     oh_bytes *save;
     OK(oh_world_save(world, &save));
     OK(oh_world_load(world, save->data, save->size, NULL));
     oh_bytes_destroy(save);
     ck_assert(hash_of(world) == hash);
+}
+
+static void expect_the_same_once_loaded(oh_unit unit)
+{
+    double before[COUNT(modified)];
+    for (uint32_t i = 0; i < COUNT(modified); i++)
+        before[i] = get(unit, modified[i]);
+    expect_the_same_hash_once_loaded();
     for (uint32_t i = 0; i < COUNT(modified); i++)
         ck_assert_double_eq(get(unit, modified[i]), before[i]);
 }
@@ -173,4 +176,47 @@ TEST(stacks_with_timers_of_their_own_run_out_in_order_of_time)
         advance(1);
     }
     ck_assert_uint_eq(stacks(dummy, "Each"), 0);
+}
+
+static const char *primary_of(oh_unit unit)
+{
+    const oh_ability_info *abilities;
+    uint32_t count;
+    OK(oh_unit_abilities(world, unit, &abilities, &count));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(abilities[i].slot, "Primary") == 0)
+            return abilities[i].name;
+    return "";
+}
+
+TEST(a_slot_holds_what_the_latest_of_many_lenders_lent)
+{
+    add_rules("ability 'Jab' {} ability 'Kick' {} ability 'Bow' {}\n"
+              "effect 'Jabs' { duration = forever, stacking = 'separate', abilities = { 'Bow', Primary = 'Jab' } }\n"
+              "effect 'Kicks' { duration = forever, stacking = 'separate', abilities = { Primary = 'Kick' } }");
+    oh_unit knight = spawn("Knight");
+    struct {
+        oh_instance instance;
+        bool jabs;
+    } lenders[MOST]; /* In the order in which they last came on. */
+    uint32_t count = 0;
+    dice luck = {2};
+    for (uint32_t call = 0; call < MOST; call++) {
+        uint32_t choice = count ? dice_below(&luck, 10) : 0;
+        if (choice < 4) {
+            lenders[count].jabs = dice_percent(&luck, 50);
+            lenders[count].instance = apply(knight, lenders[count].jabs ? "Jabs" : "Kicks");
+            count++;
+        } else {
+            uint32_t one = dice_below(&luck, count);
+            lenders[count] = lenders[one];
+            memmove(&lenders[one], &lenders[one + 1], (count - one) * sizeof *lenders);
+            OK(oh_instance_enable(world, lenders[count - 1].instance, false));
+            OK(choice < 7 ? oh_instance_enable(world, lenders[count - 1].instance, true)
+                          : oh_instance_remove(world, lenders[--count].instance));
+        }
+        if (call % 10 == 9)
+            expect_the_same_hash_once_loaded();
+        ck_assert_str_eq(primary_of(knight), !count ? "Slash" : lenders[count - 1].jabs ? "Jab" : "Kick");
+    }
 }
