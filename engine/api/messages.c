@@ -211,14 +211,21 @@ oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const o
 }
 
 /* Returns how many hits at the front of a container were unheard, and so are done with. */
-static OH_NOINLINE uint32_t land_while_unheard(oh_world *world, oh_units targets, double amount, uint32_t flags,
-                                               oh_hit *results)
+OH_INLINE uint32_t land_each_while_unheard(oh_world *world, oh_units targets, double amount, uint32_t flags,
+                                           oh_hit *results)
 {
     uint32_t done = 0;
     while (done < targets.count && land_unheard(world, oh_unit_at(world, oh_id_slot(targets.items[done].id)), amount,
                                                 flags, results ? &results[done] : NULL))
         done++;
     return done;
+}
+
+static OH_NOINLINE uint32_t land_while_unheard(oh_world *world, oh_units targets, double amount, uint32_t flags,
+                                               oh_hit *results)
+{
+    return results ? land_each_while_unheard(world, targets, amount, flags, results)
+                   : land_each_while_unheard(world, targets, amount, flags, NULL);
 }
 
 oh_status oh_units_damage(oh_world *world, oh_units targets, double amount, const oh_hit_def *def, oh_hit *hits)

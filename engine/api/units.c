@@ -308,17 +308,19 @@ oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 }
 
 /* Returns how many it answered before a handle or an id that needs a closer look. */
-static OH_NOINLINE uint32_t answer_while_current(const oh_world *world, oh_units units, const oh_tag *tag, size_t step,
-                                                 oh_bool *has)
+OH_INLINE uint32_t answer_while_current(const oh_world *world, oh_units units, const oh_tag *tags, size_t step,
+                                        oh_bool *has)
 {
     /* The compiler keeps a copy in registers. */
     const oh_world view = {
         .tag_ids = world->tag_ids, .tag_offset = world->tag_offset, .state.units = world->state.units};
-    for (size_t i = 0; i < units.count; i++, tag += step) {
+    for (size_t i = 0; i < units.count; i++) {
+        uint64_t tag = tags[i * step].id;
+        uint64_t index = tag & view.tag_ids.mask;
         oh_unit_data *data = oh_unit_by_id(&view, units.items[i].id);
-        if (OH_UNLIKELY(!data || !oh_id_is_current(&view.tag_ids, tag->id)))
+        if (OH_UNLIKELY(!data || !oh_id_is_current(&view.tag_ids, tag)))
             return (uint32_t)i;
-        has[i] = oh_tag_held(&view, data, (uint32_t)(tag->id & view.tag_ids.mask));
+        has[i] = oh_tag_held(&view, data, index);
     }
     return units.count;
 }
@@ -330,7 +332,9 @@ oh_status oh_units_have(oh_world *world, oh_units units, const oh_tag *tags, uin
         return oh_api_reject(world, OH_BAD_ARGUMENT, "%u units need one tag or %u, and room for as many answers",
                              units.count, units.count);
     size_t step = tag_count > 1;
-    for (uint32_t i = units.count ? answer_while_current(world, units, tags, step, has) : 0; i < units.count; i++)
+    uint32_t done =
+        step ? answer_while_current(world, units, tags, 1, has) : answer_while_current(world, units, tags, 0, has);
+    for (uint32_t i = done; i < units.count; i++)
         OH_TRY(has_carefully(world, units.items[i], tags[i * step], &has[i]));
     return OH_OK;
 }

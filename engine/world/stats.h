@@ -103,7 +103,7 @@ OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
     return (uint64_t *)(void *)((char *)unit + world->tag_offset);
 }
 
-OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, uint32_t tag)
+OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, size_t tag)
 {
     return (oh_tag_bits(world, unit)[tag / 64] & (uint64_t)1 << tag % 64) != 0;
 }

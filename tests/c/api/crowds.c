@@ -43,7 +43,7 @@ static void expect_values(oh_unit unit, const member *members, uint32_t count)
         some += m->level > power ? m->level : 0;
     }
     const double expected[] = {
-        (1 + sum) * (1 + sum / 100), product, sum ? 1 + best : 1, sum ? 1 + worst : 1, 1 + sum, last, 1 + some};
+        (1 + sum) * (1 + sum / 100), product, sum > 0 ? 1 + best : 1, sum > 0 ? 1 + worst : 1, 1 + sum, last, 1 + some};
     for (uint32_t i = 0; i < COUNT(modified); i++)
         QUIETLY(fabs(get(unit, modified[i]) / expected[i] - 1) < 1e-12, "%s is %.17g, not %.17g", modified[i],
                 get(unit, modified[i]), expected[i]);
