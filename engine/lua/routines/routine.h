@@ -113,6 +113,14 @@ OH_INLINE const oh_symbol *oh_symbol_of(const oh_routine_call *run, oh_value val
     return value.type == OH_TYPE_TEXT ? oh_rules_symbol(run->world->rules, value.text) : NULL;
 }
 
+/* A value that was just written in parts stalls the processor if it is read whole. */
+OH_INLINE void oh_value_copy(oh_value *to, const oh_value *from)
+{
+    to->type = from->type;
+    to->field = from->field;
+    to->text = from->text;
+}
+
 OH_INLINE void oh_routine_note(oh_routine_call *run, oh_reply reply)
 {
     *run->journal_end++ = reply;

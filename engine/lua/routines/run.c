@@ -125,7 +125,7 @@ OH_INLINE int call(oh_routine_call *run, const oh_move *move, oh_value *callee, 
 OH_INLINE int give_back(oh_value *callee, const oh_value *results, int count)
 {
     for (int i = 0; i < count; i++)
-        callee[i] = results[i];
+        oh_value_copy(&callee[i], &results[i]);
     return count;
 }
 
@@ -157,14 +157,14 @@ OH_INLINE int make(oh_routine_call *run, const oh_move *move, oh_value *register
     oh_value *a = &registers[move->a];
     switch ((oh_move_kind)move->kind) {
     case OH_MOVE_COPY:
-        *a = *right(move, registers);
+        oh_value_copy(a, right(move, registers));
         return GOES_ON;
     case OH_MOVE_CLEAR:
         for (uint32_t i = 0; i <= move->b; i++)
             a[i] = OH_NIL;
         return GOES_ON;
     case OH_MOVE_METHOD:
-        a[1] = registers[move->b];
+        oh_value_copy(a + 1, &registers[move->b]);
         return unless_it_fails(read_member(run, a + 1, &move->constant, a));
     case OH_MOVE_READ:
         return unless_it_fails(read_member(run, &registers[move->b], right(move, registers), a));
@@ -194,7 +194,7 @@ OH_INLINE int make(oh_routine_call *run, const oh_move *move, oh_value *register
     case OH_MOVE_IF_HOLDS:
         if (oh_value_holds(registers[move->b]) != move->wanted)
             return GOES_ON;
-        *a = registers[move->b];
+        oh_value_copy(a, &registers[move->b]);
         return JUMPS;
     case OH_MOVE_FOR_BEGIN:
         return begin_count(a);

@@ -89,6 +89,41 @@ static oh_move translate_load(struct source *source, struct instruction i, oh_mo
     }
 }
 
+static bool sets_a_constant(const struct source *source, uint32_t pc, uint32_t table)
+{
+    struct instruction i = decode(source->code.proto->code[pc]);
+    const oh_constant *constants = source->code.proto->constants;
+    return i.op == OP_SETFIELD && i.a == table && i.k && !source->code.is_target[pc] &&
+           constants[i.b].kind == OH_CONSTANT_TEXT;
+}
+
+/* Options such as { proc = 0 } are made once, now, if they go straight into a call. Should a helper write to them, the
+ * routine gives up. */
+static bool make_constant_options(struct source *source, oh_move *move)
+{
+    uint32_t count = 0;
+    while (count < OH_MOST_OPTIONS && sets_a_constant(source, source->pc + count, move->a))
+        count++;
+    struct instruction call = decode(source->code.proto->code[source->pc + count]);
+    if ((call.op != OP_CALL && call.op != OP_TAILCALL) || call.a >= move->a)
+        return false;
+    oh_record *record = oh_translation_memory(source->translation, sizeof *record + count * sizeof *record->entries);
+    for (; record->count < count; record->count++) {
+        struct instruction i = decode(source->code.proto->code[source->pc + record->count]);
+        const char *key = oh_string_of(constant_at(source, i.b));
+        if (oh_record_find(record, key))
+            return false;
+        record->entries[record->count] = (struct oh_record_entry){key, constant_at(source, i.c)};
+    }
+    oh_record_sort(record);
+    oh_table *table = oh_translation_memory(source->translation, sizeof *table);
+    *table = (oh_table){.entries = record->entries, .entry_count = count, .frozen = true};
+    source->pc += count;
+    move->kind = OH_MOVE_COPY;
+    *move = with_constant(*move, (oh_value){.type = OH_TYPE_TABLE, .table = table});
+    return true;
+}
+
 static oh_move translate_access(struct source *source, struct instruction i, oh_move move)
 {
     enum { MOST_ENTRY_BITS = 6 };
@@ -109,6 +144,8 @@ static oh_move translate_access(struct source *source, struct instruction i, oh_
         return move.key ? with_either(source, move, i) : give_up;
     case OP_NEWTABLE:
         source->pc++; /* Its extra argument. */
+        if (make_constant_options(source, &move))
+            return move;
         move.kind = OH_MOVE_NEW_TABLE;
         move.b = (uint8_t)(i.b && i.b <= MOST_ENTRY_BITS ? 1U << (i.b - 1) : 0);
         return move;

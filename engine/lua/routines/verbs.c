@@ -155,16 +155,22 @@ int oh_routine_verb(oh_routine_call *run, oh_value *callee, uint32_t count)
     bool is_method = !(word->shapes >> OH_SHAPE_NOTHING & 1);
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     oh_call call;
-    oh_call_begin(&call, is_method && count ? callee[1] : OH_NIL);
+    oh_call_begin(&call, OH_NIL);
+    if (is_method && count)
+        oh_value_copy(&call.receiver, callee + 1);
     if ((is_method && !oh_verb_suits(world, word, call.receiver)) || !oh_stage_allows(world, word->triggers) ||
         (call.receiver.type == OH_TYPE_GROUP && word->flags & OH_WORD_ACTS &&
          !oh_routine_charge(run, OH_STEPS_PER_MEMBER * call.receiver.group->count)) ||
         !read_arguments(run, &call, word->params, callee + 1 + is_method, callee + 1 + count))
         return OH_GAVE_UP;
-    oh_reply reply = {.failed = true};
-    if (OH_LIKELY(oh_verb_call(world, oh_word_index(word), &call)))
-        reply = oh_verb_reply(word, &call);
-    if (reply.value.type == OH_TYPE_NIL || reply.value.type == OH_TYPE_INSTANCE) {
+    bool sound = oh_verb_call(world, oh_word_index(word), &call);
+    if (OH_LIKELY(sound && word->type == OH_TYPE_NIL)) {
+        oh_arena_rewind(&world->scratch, mark);
+        oh_routine_note(run, (oh_reply){.count = 0});
+        return 0;
+    }
+    oh_reply reply = sound ? oh_verb_reply(word, &call) : (oh_reply){.failed = true};
+    if (reply.value.type == OH_TYPE_INSTANCE || reply.value.type == OH_TYPE_BOOLEAN) {
         oh_arena_rewind(&world->scratch, mark);
         oh_routine_note(run, reply);
     } else if (!oh_routine_keep(run, &reply, mark)) {
@@ -173,7 +179,7 @@ int oh_routine_verb(oh_routine_call *run, oh_value *callee, uint32_t count)
     callee[0] = reply.value;
     if (reply.count == 2)
         callee[1] = oh_text_value(oh_reason_name(reply.reason));
-    return reply.failed ? OH_GAVE_UP : reply.count;
+    return reply.count;
 }
 
 bool oh_routine_assignment(oh_routine_call *run, oh_value holder, const char *key, oh_value value)
