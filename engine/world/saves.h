@@ -87,7 +87,7 @@ bool oh_snapshot_take(oh_world *world, oh_snapshot **snapshot);
 const oh_rules *oh_snapshot_rules(const oh_snapshot *snapshot);
 oh_status oh_snapshot_restore(oh_world *world, const oh_snapshot *snapshot);
 void oh_snapshot_free(oh_snapshot *snapshot);
-/* The bytes that a snapshot of it copies. */
+/* The bytes that its pools hold, used or not. A snapshot of it holds no more. */
 size_t oh_state_size(const oh_state *state);
 bool oh_state_hash(oh_world *world, uint64_t *hash);
 

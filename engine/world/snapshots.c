@@ -51,8 +51,9 @@ oh_status oh_snapshot_restore(oh_world *world, const oh_snapshot *snapshot)
 
 size_t oh_state_size(const oh_state *state)
 {
-    return (size_t)state->units.used * state->units.stride + (size_t)state->instances.used * state->instances.stride +
-           (size_t)state->heap.used * state->heap.stride;
+    return (size_t)state->units.capacity * state->units.stride +
+           (size_t)state->instances.capacity * state->instances.stride +
+           (size_t)state->heap.capacity * state->heap.stride;
 }
 
 bool oh_state_hash(oh_world *world, uint64_t *hash)

@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "world/messages.h"
+#include "world/saves.h"
 
 #include <stdio.h>
 
@@ -51,12 +52,8 @@ bool oh_work_goes_on(oh_world *world, uint64_t amount)
 
 static size_t bytes_held(const oh_world *world)
 {
-    const oh_pool *pools[] = {&world->state.units, &world->state.instances, &world->state.heap};
-    size_t bytes = oh_arena_size(&world->messages) + oh_arena_size(&world->scratch) + oh_arena_size(&world->log.arena) +
-                   world->log.events.capacity * sizeof(oh_event);
-    for (size_t i = 0; i < OH_COUNT(pools); i++)
-        bytes += (size_t)pools[i]->capacity * pools[i]->stride;
-    return bytes;
+    return oh_state_size(&world->state) + oh_arena_size(&world->messages) + oh_arena_size(&world->scratch) +
+           oh_arena_size(&world->log.arena) + world->log.events.capacity * sizeof(oh_event);
 }
 
 static void *resize_within_bounds(void *user, void *block, size_t old_size, size_t new_size)

@@ -3,8 +3,8 @@
 Usage: play.py COMMAND [--measure [PART_OF_NAME]]
 
 As a test it sets small limits in onhit.lua. With --measure it leaves the defaults, caps the address space at 1 GiB,
-prints the processor time and memory of each, and fails for one that takes over two seconds. A scenario's own code,
-which is allowed a hundred times a rule's instructions, may take five.
+prints the processor time and memory of each, and fails for one that takes over two seconds. A scenario, which goes on
+after a refusal until its own budget is spent, may take five.
 """
 import os
 import re

@@ -197,7 +197,7 @@ def everything():
                       'spawn("Dummy"):give "Runaway"')
         yield Runaway(name + " in a scenario", says.format("scenario"), "", code, seconds=5)
     for name, (says, rules) in ITEMS.items():
-        yield Runaway(name + " in a scenario", says, rules, 'spawn("Dummy"):give "Runaway" advance(10)')
+        yield Runaway(name + " in a scenario", says, rules, 'spawn("Dummy"):give "Runaway" advance(10)', seconds=5)
         yield Runaway(name + " in an encounter", says, rules + """
             encounter "Fight" { duration = 10, won_when = above(self.owner.Count, 1e15),
               steps = { self.owner:spawn("Dummy", { items = { Runaway = 1 } }) } }""", encounter=True)
