@@ -97,6 +97,14 @@ void oh_report_error(oh_report *report, oh_code code, oh_place place, const char
     va_end(arguments);
 }
 
+void oh_report_warning(oh_report *report, oh_code code, oh_place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    oh_report_add(report, OH_SEVERITY_WARNING, code, place, format, arguments);
+    va_end(arguments);
+}
+
 void oh_report_note(oh_report *report, oh_code code, oh_place place, const char *format, ...)
 {
     va_list arguments;

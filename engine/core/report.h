@@ -64,6 +64,7 @@ oh_report *oh_report_create(const oh_allocator *allocator);
 void oh_report_add(oh_report *report, oh_severity severity, oh_code code, oh_place place, const char *format,
                    va_list arguments) OH_PRINTF(5, 0);
 void oh_report_error(oh_report *report, oh_code code, oh_place place, const char *format, ...) OH_PRINTF(4, 5);
+void oh_report_warning(oh_report *report, oh_code code, oh_place place, const char *format, ...) OH_PRINTF(4, 5);
 void oh_report_note(oh_report *report, oh_code code, oh_place place, const char *format, ...) OH_PRINTF(4, 5);
 void oh_report_copy(oh_report *report, const oh_diagnostic *diagnostic);
 /* By file, then line. */

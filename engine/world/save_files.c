@@ -122,14 +122,14 @@ void oh_save_file_write(oh_world *world, oh_text *out, bool comparable)
     oh_frame_end(out);
 }
 
-/* Dropping such an instance would leave whatever its OnApply did in the world for good. */
+/* The player's save must open, but the designer should hear that what OnApply did now stays. */
 static void check_owed_removal(const oh_summary *summary, const oh_rules *now, oh_report *report)
 {
     if (summary->form < OH_KIND_COUNT && !oh_rules_can_hold(now, summary->form, summary->name))
-        oh_report_error(
-            report, OH_CODE_BAD_SAVE, (oh_place){0},
-            "the save holds %s \"%.200s\", which the rules no longer have, so its OnRemove cannot run; keep "
-            "that definition with retired = true, or load the save under its own rules and then reload",
+        oh_report_warning(
+            report, OH_CODE_RELOAD, (oh_place){0},
+            "the save holds %s \"%.200s\", which the rules no longer have, so it ends without its OnRemove; "
+            "to have that run, keep the definition with retired = true",
             oh_form_name(summary->form), summary->name);
 }
 

@@ -22,7 +22,20 @@ static void apply(oh_world *world, oh_unit unit, const char *effect)
     MUST(oh_unit_apply(world, unit, oh_find_definition(oh_world_rules(world), effect), NULL, NULL));
 }
 
-START_TEST(a_save_is_refused_only_if_an_on_remove_would_be_lost)
+static bool warns_of(oh_world *world, file save, const char *text)
+{
+    oh_report *report = NULL;
+    MUST(oh_world_load(world, save.data, save.size, &report));
+    bool found = false;
+    for (uint32_t i = 0; i < oh_report_count(report); i++) {
+        const oh_diagnostic *diagnostic = oh_report_at(report, i);
+        found |= diagnostic->severity == OH_SEVERITY_WARNING && strstr(diagnostic->message, text);
+    }
+    oh_report_destroy(report);
+    return found;
+}
+
+START_TEST(a_save_opens_without_a_definition_and_warns_of_a_lost_on_remove)
 {
     oh_world *old = world_under(rules_from(BASICS BLESSING("")));
     oh_world *now = world_under(rules_from(BASICS));
@@ -30,14 +43,12 @@ START_TEST(a_save_is_refused_only_if_an_on_remove_would_be_lost)
     file unblessed = save_of(old);
     apply(old, unit, "Blessing");
     file blessed = save_of(old);
-    MUST(oh_world_load(now, unblessed.data, unblessed.size, NULL));
-    uint64_t before = hash_of(now);
-    ck_assert_int_eq(oh_world_load(now, blessed.data, blessed.size, NULL), OH_FAILED);
-    ck_assert_ptr_nonnull(strstr(oh_world_last_error(now), "effect \"Blessing\""));
-    ck_assert_uint_eq(hash_of(now), before);
+    ck_assert(!warns_of(now, unblessed, "Blessing"));
+    ck_assert(warns_of(now, blessed, "effect \"Blessing\", which the rules no longer have"));
+    ck_assert_double_eq(value_of(now, unit, "Luck"), 5);
 
     reload(now, rules_from(BASICS BLESSING("retired = true,")));
-    MUST(oh_world_load(now, blessed.data, blessed.size, NULL));
+    ck_assert(!warns_of(now, blessed, "Blessing"));
     ck_assert_double_eq(value_of(old, unit, "Luck"), 5);
     ck_assert_double_eq(value_of(now, unit, "Luck"), 0);
     oh_world_destroy(old);
@@ -103,7 +114,7 @@ END_TEST
 TCase *old_state_tests(void)
 {
     TCase *group = tcase_create("old states");
-    tcase_add_test(group, a_save_is_refused_only_if_an_on_remove_would_be_lost);
+    tcase_add_test(group, a_save_opens_without_a_definition_and_warns_of_a_lost_on_remove);
     tcase_add_test(group, a_snapshot_runs_the_on_remove_of_a_definition_that_is_gone);
     tcase_add_test(group, a_replay_from_mid_fight_has_the_walls_that_its_conditions_saw);
     return group;
