@@ -64,7 +64,8 @@ static bool leads_to_no_lua(lua_State *lua, int *patience)
         sure = !lua_getmetatable(lua, value + 1);
         for (lua_pushnil(lua); sure && lua_next(lua, value + 1);) {
             lua_pushvalue(lua, -2);
-            sure = leads_to_no_lua(lua, patience) && leads_to_no_lua(lua, patience);
+            for (int key_then_value = 0; sure && key_then_value < 2; key_then_value++)
+                sure = leads_to_no_lua(lua, patience);
         }
     }
     lua_settop(lua, value - 1);

@@ -38,7 +38,8 @@ item "LuaTemper" {
   end,
 }
 
--- Such simple functions run as routines, outside Lua. These begin with what a routine cannot do, so they time Lua itself.
+-- Such simple functions run as routines, outside Lua. These begin with what a routine cannot do, so they
+-- time Lua itself.
 local only_lua_knows = tostring
 item "VmLifesteal" {
   OnHit = function(self, hit)
