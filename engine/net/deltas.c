@@ -134,11 +134,11 @@ void oh_delta_write(oh_packer *packer, oh_text *out, oh_kept_views *views, const
     oh_text_clear(&views->fresh);
     oh_text_clear(&views->old);
     for (uint32_t i = 0, j = 0; i < view->parts.count || j < old_count;) {
-        const oh_view_part *fresh = i < view->parts.count ? &view->parts.items[i] : NULL;
-        const oh_view_part *old = j < old_count ? &baseline->parts.items[j] : NULL;
-        uint64_t key = !old || (fresh && fresh->key < old->key) ? view->parts.items[i].key : old->key;
-        fresh = fresh && fresh->key == key ? &view->parts.items[i++] : NULL;
-        old = old && old->key == key ? &baseline->parts.items[j++] : NULL;
+        bool more_fresh = i < view->parts.count, more_old = j < old_count;
+        bool fresh_first = !more_old || (more_fresh && view->parts.items[i].key < baseline->parts.items[j].key);
+        uint64_t key = fresh_first ? view->parts.items[i].key : baseline->parts.items[j].key;
+        const oh_view_part *fresh = more_fresh && view->parts.items[i].key == key ? &view->parts.items[i++] : NULL;
+        const oh_view_part *old = more_old && baseline->parts.items[j].key == key ? &baseline->parts.items[j++] : NULL;
         if (fresh && old && fresh->size == old->size && memcmp(fresh->data, old->data, old->size) == 0)
             continue;
         oh_write_count(out, key - last_key);

@@ -156,16 +156,17 @@ static void follow_up(oh_newsroom *room, oh_told *told, const oh_event *event, b
     told->key = reported ? 0 : told->key;
 }
 
-/* If no cue is on for this end, it is because a predicted end has taken it, whenever that was to be. */
-static oh_told *end_in_its_place(const oh_newsroom *room, const oh_event *end)
+/* If no cue is on for this end, it is because a predicted end has taken it, whenever that was to be.
+ * Returns its place among the predictions plus one, or 0. */
+static uint32_t end_in_its_place(const oh_newsroom *room, const oh_event *end)
 {
     uint64_t identity = identity_of(end);
     if (!oh_is_cue_with(end, OH_FLAG_ENDS) || lit_for(room, end) < room->lit.count)
-        return NULL;
+        return 0;
     for (uint32_t i = 0; i < room->predicted.count; i++)
         if (room->predicted.items[i].key && room->predicted.items[i].identity == identity)
-            return &room->predicted.items[i];
-    return NULL;
+            return i + 1;
+    return 0;
 }
 
 /* A wrong start must still end, and what a wrong end stopped must start again. */
@@ -183,11 +184,12 @@ static void retract(oh_newsroom *room, uint32_t index, oh_time now)
         play(room, &event, OH_NEWS_REPORTED);
     } else if (oh_is_cue_with(&event, OH_FLAG_STARTS)) {
         event = oh_cue_end(event, now);
-        oh_told *end = end_in_its_place(room, &event);
-        if (!end) {
+        uint32_t place = end_in_its_place(room, &event);
+        if (!place) {
             play(room, &event, OH_NEWS_REPORTED);
             return;
         }
+        oh_told *end = &room->predicted.items[place - 1];
         event = read_back(room, &end->bytes, end->time);
         add_item(room, &event, OH_NEWS_WRONG, end->key, end->start);
         end->key = 0;
@@ -224,11 +226,11 @@ void oh_newsroom_publish(oh_newsroom *room, bool replayed)
     for (uint32_t i = 0; i < room->candidates.count; i++) {
         const oh_candidate *candidate = &room->candidates.items[i];
         const oh_event *event = &candidate->event;
-        oh_told *earlier = candidate->told ? &room->predicted.items[candidate->told - 1] : NULL;
+        uint32_t earlier = candidate->told;
         if (!earlier && candidate->reported)
             earlier = end_in_its_place(room, event);
-        if (earlier && earlier->key) {
-            follow_up(room, earlier, event, candidate->reported);
+        if (earlier && room->predicted.items[earlier - 1].key) {
+            follow_up(room, &room->predicted.items[earlier - 1], event, candidate->reported);
         } else if (candidate->reported) {
             room->refused |= event->type == OH_EVENT_ABILITY_REFUSED;
             play(room, event, OH_NEWS_REPORTED);
