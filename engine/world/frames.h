@@ -1,8 +1,14 @@
-/* Running one rule. */
+/* Running one rule. It is inline, as dispatch does little else. */
 #ifndef OH_WORLD_FRAMES_H
 #define OH_WORLD_FRAMES_H
 
 #include "world/plain_effects.h"
+
+/* `allowed`: its `when` and `unless` are known to let it run. */
+bool oh_frame_passes_gates(oh_world *world, oh_frame *frame, bool repeated, bool allowed);
+/* Reports why an action did not run. Returns whether the next ones may. */
+OH_COLD bool oh_frame_recover(oh_world *world, oh_frame *frame);
+void oh_action_run_generally(oh_world *world, oh_frame *frame, const oh_node *action);
 
 /* Who and what a verb comes from when it does not say: the rule's source, its ability or item, and its level. */
 OH_INLINE oh_origin oh_frame_origin(const oh_world *world, const oh_frame *frame)
@@ -39,9 +45,105 @@ OH_INLINE bool oh_action_edit_hit(oh_world *world, oh_scope *scope, const oh_act
     return oh_hit_add_term(world, hit, oh_action_operation(action), amount, oh_action_bucket(action));
 }
 
-/* `allowed`: its `when` and `unless` are known to let it run. */
-void oh_rule_run(oh_world *world, oh_unit_data *owner, oh_message *message, oh_instance_data *instance,
-                 const oh_rule *rule, bool allowed);
+OH_INLINE oh_unit_data *oh_action_receiver(oh_world *world, oh_frame *frame, const oh_action *action)
+{
+    if (action->receiver == OH_ON_OWNER)
+        return frame->scope.owner;
+    if (action->receiver != OH_ON_OTHER)
+        return action->receiver == OH_ON_TARGET ? frame->scope.message->target : frame->scope.message->source;
+    oh_value receiver = oh_evaluate(world, &frame->scope, action->node->args);
+    return receiver.type == OH_TYPE_UNIT ? receiver.unit : NULL;
+}
+
+OH_INLINE bool oh_action_apply(oh_world *world, const oh_frame *frame, oh_unit_data *unit, const oh_def *effect)
+{
+    oh_origin origin = oh_frame_origin(world, frame);
+    oh_instance_data *instance;
+    if (OH_UNLIKELY(oh_effect_apply_one(world, unit, effect, &origin, &instance) == OH_REASON_ERROR))
+        return false;
+    oh_settle(world);
+    return true;
+}
+
+/* The verbs' own bodies, without gathering arguments that are constant. False after an error. */
+OH_INLINE bool oh_action_run_directly(oh_world *world, oh_frame *frame, const oh_action *action)
+{
+    if (action->kind >= OH_ACTION_ADD)
+        return oh_action_edit_hit(world, &frame->scope, action);
+    oh_unit_data *unit = oh_action_receiver(world, frame, action);
+    if (OH_UNLIKELY(!unit || frame->scope.health)) {
+        frame->scope.health = frame->scope.health ? frame->scope.health : OH_MISSING;
+        return true;
+    }
+    if (action->kind == OH_ACTION_APPLY)
+        return oh_action_apply(world, frame, unit, action->name->definition);
+    double amount = oh_evaluate_within(world, &frame->scope, action->amount, "amount", OH_RANGE_NOT_NEGATIVE);
+    if (OH_UNLIKELY(frame->scope.health != OH_SOUND))
+        return true;
+    oh_origin origin = oh_frame_origin(world, frame);
+    if (action->kind == OH_ACTION_HEAL)
+        oh_heal_send(world, unit, amount,
+                     &(oh_heal_request){origin.source, origin.via, action->tags,
+                                        action->name ? action->name->attribute : OH_NONE});
+    else
+        oh_hit_send_bare(world, unit, amount,
+                         &(oh_hit_request){.source = origin.source,
+                                           .via = origin.via,
+                                           .tags = action->tags,
+                                           .proc = action->proc,
+                                           .flags = action->bonuses ? 0 : OH_MESSAGE_NO_BONUSES});
+    return true;
+}
+
+/* False after an error, which it reports. */
+OH_INLINE bool oh_frame_run_actions(oh_world *world, oh_frame *frame, bool directly)
+{
+    const oh_action *action = frame->rule->plan;
+    for (uint32_t left = frame->rule->action_count; left; left--, action++) {
+        frame->action = action->node;
+        if (!action->kind || !directly)
+            oh_action_run_generally(world, frame, action->node);
+        else if (OH_UNLIKELY(!oh_action_run_directly(world, frame, action)))
+            frame->scope.health = OH_FAULTY;
+        if (OH_UNLIKELY(frame->scope.health != OH_SOUND) && !oh_frame_recover(world, frame))
+            return false;
+    }
+    return true;
+}
+
+OH_INLINE void oh_rule_run(oh_world *world, oh_unit_data *owner, oh_message *message, oh_instance_data *instance,
+                           const oh_rule *rule, bool allowed)
+{
+    bool repeated = false;
+    for (const oh_link *link = message->chain; link; link = link->parent)
+        repeated |= link->rule == rule && link->owner == oh_id_serial(owner->id) && !rule->repeats;
+    oh_frame frame;
+    frame.scope.self = instance;
+    frame.scope.owner = owner;
+    frame.scope.message = message;
+    frame.scope.health = OH_SOUND;
+    frame.rule = rule;
+    frame.outer = world->frame;
+    frame.chain = message->chain;
+    frame.link = NULL;
+    frame.stage = message->trigger;
+    frame.cause = message->cause;
+    frame.entry = OH_NO_ENTRY;
+    frame.muted = false;
+    world->frame = &frame;
+    if (!oh_work_admits(world, rule->cost)) {
+        world->frame = frame.outer;
+        return;
+    }
+    if (OH_UNLIKELY(repeated | world->long_ways)) {
+        if (oh_frame_passes_gates(world, &frame, repeated, allowed))
+            oh_frame_act(world, &frame);
+    } else if (!(rule->gated || (rule->needs_source && !message->source)) ||
+               oh_frame_passes_gates(world, &frame, false, allowed)) {
+        oh_frame_run_actions(world, &frame, true);
+    }
+    oh_frame_leave(world, &frame);
+}
 
 typedef enum oh_preview { OH_PREVIEW_UNKNOWN, OH_PREVIEW_ALLOWED, OH_PREVIEW_DONE } oh_preview;
 
