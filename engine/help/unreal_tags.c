@@ -73,6 +73,9 @@ static void read_line(struct import *import, char *line)
     else if (!read_entry(entry, &edit))
         oh_report_error(import->report, OH_CODE_SYNTAX, import->place,
                         "this entry cannot be read; it is written +GameplayTagList=(Tag=\"A.B\",DevComment=\"\")");
+    else if (!oh_is_utf8(edit.name, strlen(edit.name)))
+        oh_report_error(import->report, OH_CODE_FILE, import->place,
+                        "this tag is not UTF-8, so its letters would be misread; save the file as UTF-8");
     else if (!oh_tag_is_well_formed(edit.name))
         oh_report_error(import->report, OH_CODE_BAD_VALUE, import->place,
                         "'%.200s' is not a tag: words joined by dots, with no spaces or commas", edit.name);
