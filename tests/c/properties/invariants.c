@@ -177,6 +177,7 @@ static bool clear_world(fight *f)
 void require_nothing_lingers(fight *f)
 {
     bool busy = true;
+    MUST(oh_world_subscribe(f->world, OH_ALL_EVENTS, false));
     for (int round = 0; round < 3 && busy; round++)
         busy = clear_world(f);
     if (busy) {

@@ -50,7 +50,8 @@ static uint32_t effect_numbered(const char *name)
 void witness_hear(fight *f, const oh_event *event)
 {
     uint64_t unit = oh_unit_number(event->unit);
-    if (event->type != OH_EVENT_PRINT || unit >= MOST_UNITS)
+    /* An encounter's own unit takes effects too, but the host is not shown it. */
+    if (event->type != OH_EVENT_PRINT || unit >= MOST_UNITS || strcmp(event->unit_kind, "Wave") == 0)
         return;
     int16_t *begun = &f->begun[unit][effect_numbered(event->name + 1)];
     *begun = (int16_t)(*begun + (*event->name == '+' ? 1 : -1));
