@@ -61,11 +61,14 @@ coverage() {
     configure build-coverage -Dbuildtype=debug -Db_lto=false -Db_coverage=true
     quietly ninja -C build-coverage
     find build-coverage -name '*.gcda' -delete
-    meson test -C build-coverage --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite fuzz
+    local status=0
+    meson test -C build-coverage --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite fuzz || status=$?
     mkdir -p build-coverage/report
-    gcovr --root . --filter engine/ --html-details build-coverage/report/index.html --txt --print-summary \
-        --fail-under-line 90 build-coverage/engine
-    say "each line's count is in build-coverage/report/index.html"
+    # GCC gives a branch a count below 0 where Lua's errors jump out of a function, and gcovr warns of each.
+    gcovr --gcov-ignore-parse-errors --root . --filter engine/ --html-details build-coverage/report/index.html --txt \
+        --print-summary --fail-under-line 90 build-coverage/engine 2>build-coverage/report/gcovr.log || status=$?
+    say "each line's count is in build-coverage/report/index.html, and gcovr's messages are beside it"
+    return "$status"
 }
 
 # runaways [PART_OF_NAME]
