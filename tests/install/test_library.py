@@ -181,6 +181,13 @@ class InstalledLibrary(ScratchTest):
         (self.game / "items/épée.lua").write_text("item {")
         self.assertIn("items/épée.lua:1: error:", run("mono", program, self.game, env=env, status=1))
 
+    def test_the_csharp_structs_are_laid_out_as_the_headers(self):
+        program = self.scratch / "Layouts.exe"
+        run("mcs", "-unsafe", f"-out:{program}", EXAMPLES / "Onhit.cs", Path(__file__).with_name("Layouts.cs"))
+        assertions = run("mono", program)
+        self.assertIn("offsetof(oh_rules_def, allocator)", assertions)
+        run("cc", "-fsyntax-only", f"-I{self.include}", "-xc", "-", input=assertions)
+
     def in_luajit(self, loading, **options):
         (self.game / "scripts/check.lua").write_text('scenario("Ten", function() expect(7 // 2, 3) end)')
         return run("luajit", "-", input=loading + LUAJIT_GAME, cwd=self.game, env=self.env, **options)

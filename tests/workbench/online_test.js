@@ -48,11 +48,12 @@ test("two people fight the Duel over a bad line, through an edit, and see the sa
   const players = [await join(server.line, "--lag", "200", "--jitter", "30", "--loss", "10%"), await join(server.line)];
   const numbers = await bothSeated(players, server);
   const kinds = (await players[0].frame()).units.map((unit) => unit[KIND]);
-  assert.deepEqual(kinds.toSorted(), ["Fighter", "Knight"]);
+  assert.deepEqual(kinds.sort(), ["Fighter", "Knight"]);
 
   // Junk on the server's port troubles nobody.
   const junk = dgram.createSocket("udp4").unref();
-  for (const size of [0, 1, 60, 9000]) junk.send(Buffer.alloc(size, 0xff), Number(server.line.split(":")[1]), "127.0.0.1");
+  for (const size of [0, 1, 60, 9000])
+    junk.send(Buffer.alloc(size, 0xff), Number(server.line.split(":")[1]), "127.0.0.1");
 
   const [attacker, victim] = players;
   await eventually(async () => {
@@ -61,13 +62,16 @@ test("two people fight the Duel over a bad line, through an edit, and see the sa
     const toward = [other[X] - me[X], other[Y] - me[Y]];
     const near = Math.hypot(...toward) < 150;
     await attacker.attempt("walk", { unit: numbers[0], at: near ? [0, 0] : toward });
-    if (near) await attacker.attempt("press", { unit: numbers[0], name: "Primary", at: [other[X] / 100, other[Y] / 100] });
+    if (near)
+      await attacker.attempt("press", { unit: numbers[0], name: "Primary", at: [other[X] / 100, other[Y] / 100] });
     return other[HEALTH] < 1000;
   });
   await attacker.ask("let_go");
   await eventually(async () => {
     const frames = await Promise.all(players.map((player) => player.frame()));
-    const [a, b] = frames.map(({ units }) => JSON.stringify(units.map((unit) => [unit[NUMBER], ...unit.slice(X, HEALTH + 2)])));
+    const [a, b] = frames.map(({ units }) =>
+      JSON.stringify(units.map((unit) => [unit[NUMBER], ...unit.slice(X, HEALTH + 2)])),
+    );
     return a === b;
   });
   const told = await victim.ask("search", { types: ["hit"] });

@@ -103,7 +103,7 @@ static void duel_online(struct pass *pass, const struct workload *workload)
     for (uint32_t tick = 0; tick < TIMED_TICKS; tick++)
         play_tick(&duel, tick, pass, strcmp(workload->variant, "server") == 0);
     pass->value = (bytes_so_far(&duel, upward) - before) * 60 / TIMED_TICKS;
-    if (!pass->operations)
+    if (pass->operations == 0)
         fail("no step replayed %d ticks", REPLAYED_TICKS);
     for (uint32_t tick = 0; tick < TIMED_TICKS; tick++)
         play_tick(&duel, tick, NULL, false);

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 
 namespace Onhit
 {
-    public enum Status { Ok, Refused, BadArgument, StaleHandle, Failed, OutOfMemory, Busy }
+    public enum Status { Ok, Refused, BadArgument, StaleHandle, Failed, OutOfMemory, Busy, Stopped }
 
     public enum EventType { Error = 0, Hit = 3, Death = 7 }
 
@@ -26,9 +26,11 @@ namespace Onhit
     {
         public IntPtr folder, sources;
         public uint sourceCount;
-        public IntPtr scenarioFile;
+        public IntPtr scenarioFile, previous;
         public Files files;
-        public Callback log, allocator;
+        public Callback log;
+        public IntPtr ceiling;
+        public Callback allocator;
     }
 
     public struct Space
@@ -43,7 +45,9 @@ namespace Onhit
         public uint events;
         public int explain;
         public Space space;
-        public Callback log, allocator;
+        public Callback log;
+        public IntPtr ceiling;
+        public Callback allocator;
     }
 
     public struct SpawnDef

@@ -30,7 +30,7 @@ void play_turn(fight *f, manner *m);
 /* Returns the transcript. It uses up the manner's rules. */
 char *play(oh_rules *rules, uint64_t seed, manner m);
 
-/* starving.c: plays each turn once for each allocation in it, which is refused. Returns how many were. */
-uint32_t starve_each_turn(oh_rules *rules, uint64_t seed);
+/* starving.c: plays each turn once for each allocation in it, which is refused. */
+void starve_each_turn(oh_rules *rules, uint64_t seed);
 
 #endif

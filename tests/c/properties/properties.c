@@ -227,7 +227,7 @@ END_TEST
 START_TEST(any_allocation_of_any_turn_may_fail)
 {
     oh_rules *rules = usual_rules(_i);
-    ck_assert_uint_gt(starve_each_turn(rules, _i), FIGHT_TURNS);
+    starve_each_turn(rules, _i);
     oh_rules_release(rules);
 }
 END_TEST

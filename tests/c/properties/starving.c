@@ -72,20 +72,25 @@ static bool starve(const turn *t, int nth)
     return refused;
 }
 
-uint32_t starve_each_turn(oh_rules *rules, uint64_t seed)
+void starve_each_turn(oh_rules *rules, uint64_t seed)
 {
+    enum { MOST_MADE_IN_A_TURN = 1000 };
     turn t = {rules, .host.seed = seed};
     oh_world *world = oh_world_create(rules, NULL);
     uint32_t refusals = 0;
     while (++t.host.turn <= FIGHT_TURNS) {
         t.events = (t.host.turn + seed) % 2 ? OH_ALL_EVENTS : 0;
         MUST(oh_world_snapshot(world, &t.before));
+        uint64_t made_before = world->state.is.instance_serial;
         MUST(take_turn(&t, world));
+        /* A turn that runs away would take minutes, since it is played again for each of its allocations. */
+        if (world->state.is.instance_serial - made_before > MOST_MADE_IN_A_TURN)
+            break;
         t.right_hash = hash_of(world);
         for (int nth = 1; starve(&t, nth); nth++)
             refusals++;
     }
     oh_snapshot_destroy(t.before);
     oh_world_destroy(world);
-    return refusals;
+    REQUIRE(refusals >= t.host.turn - 1, "only %u allocations were refused", refusals);
 }

@@ -35,7 +35,11 @@ function header(unit) {
     h("h2.grow", {}, `${unit.kind} ${unit.unit} `, h("small", {}, about.filter(Boolean).join(" · "))),
     !unit.alive && button("Revive", "revive"),
     unit.controlled ? button("Leave to AI", "leave") : button("Take over", "control"),
-    h("button.plain.order", { title: "Despawn", "aria-label": "Despawn", onclick: () => orderSelected("despawn") }, "✕"),
+    h(
+      "button.plain.order",
+      { title: "Despawn", "aria-label": "Despawn", onclick: () => orderSelected("despawn") },
+      "✕",
+    ),
   );
 }
 

@@ -128,7 +128,8 @@ function showOnline(frame, { connected, cause, ahead, wrong }) {
   const line = `Online: ${Math.round(ahead * 1000)} ms predicted, ${wrong} wrong so far`;
   showStatus(connected ? line : "Not connected to the server", !connected);
   if (!connected) showBanner("Disconnected", cause ? `The reason: ${cause}.` : "Trying again.");
-  else if (frame.outcome) showBanner(hero()?.alive === false ? "You fell" : "Round over", "The next round begins in a moment.");
+  else if (frame.outcome)
+    showBanner(hero()?.alive === false ? "You fell" : "Round over", "The next round begins in a moment.");
   else showBanner(frame.player ? undefined : "Watching", "You have no unit in this fight.");
 }
 
