@@ -169,7 +169,7 @@ static int reload(lua_State *lua)
     oh_rules *rules;
     oh_report *report;
     oh_status status = oh_script_patch(vm->world->rules, &patch, &rules, &report);
-    double work = report ? report->work : 0;
+    double work = status == OH_OUT_OF_MEMORY ? 0 : report->work;
     oh_text_clear(&run->text);
     if (status == OH_OK) {
         oh_script_world_reload(vm->world, rules, report);

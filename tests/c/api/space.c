@@ -310,6 +310,6 @@ TEST(zones_of_every_size_notice_a_unit_at_their_edge)
     }
     for (int power = 24; power >= 0; power--) {
         OK(oh_unit_move(world, walker, &(oh_vec3){0, 0.99 * ldexp(1, power), 0}, NULL));
-        ck_assert_uint_eq(stacks(walker, "Within"), 4 * (25 - (uint32_t)power));
+        ck_assert_uint_eq(stacks(walker, "Within"), 4 * (25 - (uint64_t)power));
     }
 }
