@@ -35,7 +35,8 @@ oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject
     return 0;
 }
 
-/* A definition's crowd sums its stacks by id. One that stacks by source has a second tree, by source and then age. */
+/* A definition's crowd tallies its stacks by id. One that stacks by source has a second tree, by source and then age.
+ */
 static uint64_t source_key(uint32_t source, uint64_t id)
 {
     return (uint64_t)source << (OH_ID_BITS - OH_SLOT_BITS) | oh_id_serial(id);
@@ -43,7 +44,8 @@ static uint64_t source_key(uint32_t source, uint64_t id)
 
 static void count_in(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
-    oh_crowd_put(world, owner, instance->def, (oh_tree_item){instance->id, .number = instance->stacks}, OH_FOLD_SUM);
+    oh_crowd_put(world, owner, instance->def, (oh_tree_item){instance->id, .tally = {1, instance->stacks}},
+                 OH_FOLD_TALLY);
 }
 
 static void join(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
@@ -71,7 +73,7 @@ bool oh_crowd_leave(oh_world *world, const oh_instance_data *instance, oh_unit_d
     const oh_stacking *stacking = &instance->def->stacking;
     if (stacking->per == OH_PER_SOURCE)
         oh_crowd_remove(world, owner, stacking, source_key(instance->source, instance->id), OH_FOLD_NONE);
-    oh_tree others = oh_crowd_remove(world, owner, instance->def, instance->id, OH_FOLD_SUM);
+    oh_tree others = oh_crowd_remove(world, owner, instance->def, instance->id, OH_FOLD_TALLY);
     if (others && holding->oldest == oh_id_slot(instance->id))
         holding->oldest = oh_id_slot(oh_tree_first(world, others)->key);
     return others;
@@ -118,7 +120,7 @@ uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, con
     if (!oldest)
         return 0;
     oh_tree crowd = oh_crowd_of(world, unit, def);
-    return crowd ? (uint32_t)oh_min(oh_tree_top(world, crowd)->number, UINT32_MAX) : oldest->stacks;
+    return crowd ? oh_tree_top(world, crowd)->tally.weight : oldest->stacks;
 }
 
 /* Without `ids` it only counts. */
@@ -131,9 +133,11 @@ static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_def_t
         if (wanted && !wanted(world, oldest->def, context))
             continue;
         oh_tree crowd = oh_crowd_of(world, unit, oldest->def);
-        if (ids)
+        if (ids && crowd)
+            oh_tree_keys(world, crowd, ids + count);
+        else if (ids)
             ids[count] = oldest->id;
-        count += crowd ? oh_tree_keys(world, crowd, ids ? ids + count : NULL) : 1;
+        count += crowd ? oh_tree_top(world, crowd)->tally.items : 1;
     }
     return count;
 }

@@ -8,32 +8,49 @@ oh_unit_data *oh_unit_numbered(const oh_world *world, uint64_t serial)
     return NULL;
 }
 
-static bool is_named(const oh_world *world, const oh_def *def, const void *name)
+static uint32_t count_older(const oh_world *world, const oh_unit_data *owner, const char *name, uint64_t id)
 {
-    (void)world;
-    return strcmp(def->name, name) == 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < owner->holdings.count; i++) {
+        const oh_instance_data *oldest = oh_held_at(world, owner, i);
+        if (oldest->id >= id || strcmp(oldest->def->name, name) != 0)
+            continue;
+        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
+        count += crowd ? oh_tree_rank(world, crowd, id) : 1;
+    }
+    return count;
 }
 
+/* Several definitions can share a name, so it bisects the ids between their oldest and their newest. */
 oh_instance_data *oh_instance_ranked(oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank)
 {
-    oh_arena_mark mark = oh_arena_here(&world->scratch);
-    oh_walk walk = owner ? oh_walk_where(world, owner, is_named, name) : (oh_walk){0};
-    oh_instance_data *instance = rank < walk.count ? oh_instance_of(world, walk.ids[rank]) : NULL;
-    oh_arena_rewind(&world->scratch, mark);
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    for (uint32_t i = 0; owner && i < owner->holdings.count; i++) {
+        const oh_instance_data *oldest = oh_held_at(world, owner, i);
+        if (strcmp(oldest->def->name, name) != 0)
+            continue;
+        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
+        uint64_t newest = crowd ? oh_tree_last(world, crowd)->key : oldest->id;
+        low = oldest->id < low ? oldest->id : low;
+        high = newest > high ? newest : high;
+    }
+    if (!high || count_older(world, owner, name, high) < rank)
+        return NULL;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (count_older(world, owner, name, middle + 1) > rank)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    oh_instance_data *instance = oh_instance_of(world, low);
     return instance && instance->def->kind < OH_KIND_COUNT ? instance : NULL;
 }
 
 uint32_t oh_instance_rank(const oh_world *world, const oh_instance_data *instance)
 {
-    uint32_t rank = 0;
-    const oh_unit_data *owner = oh_owner(world, instance);
-    for (uint32_t i = 0; i < owner->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held_at(world, owner, i);
-        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
-        if (oldest->id < instance->id && is_named(world, oldest->def, instance->def->name))
-            rank += crowd ? oh_tree_rank(world, crowd, instance->id) : 1;
-    }
-    return rank;
+    return count_older(world, oh_owner(world, instance), instance->def->name, instance->id);
 }
 
 void oh_unit_take_control(oh_world *world, oh_unit_data *unit, bool controlled)

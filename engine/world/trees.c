@@ -106,10 +106,15 @@ static void refold(const oh_world *world, const path *way, oh_fold fold)
         oh_tree_item *fork = node_at(world, way->forks[depth]);
         const oh_tree_item *left = node_at(world, side_of(fork, false));
         const oh_tree_item *right = node_at(world, side_of(fork, true));
-        if (fold == OH_FOLD_BITS)
+        if (fold == OH_FOLD_BITS) {
             fork->bits = left->bits | right->bits;
-        else
+        } else if (fold == OH_FOLD_TALLY) {
+            uint64_t weight = (uint64_t)left->tally.weight + right->tally.weight;
+            fork->tally.items = left->tally.items + right->tally.items;
+            fork->tally.weight = weight < UINT32_MAX ? (uint32_t)weight : UINT32_MAX;
+        } else {
             fork->number = combine(fold, left->number, right->number);
+        }
     }
 }
 
@@ -277,7 +282,7 @@ uint32_t oh_tree_rank(const oh_world *world, oh_tree tree, uint64_t key)
     uint32_t rank = 1;
     for (const oh_tree_item *node = node_at(world, tree); is_fork(node);
          node = node_at(world, side_of(node, side_for(node, last->key))))
-        rank += side_for(node, last->key) ? oh_tree_keys(world, side_of(node, false), NULL) : 0;
+        rank += side_for(node, last->key) ? node_at(world, side_of(node, false))->tally.items : 0;
     return rank;
 }
 

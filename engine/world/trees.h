@@ -12,6 +12,9 @@ typedef struct oh_tree_item {
         double number;
         uint64_t bits;
         oh_tree tree;
+        struct {
+            uint32_t items, weight;
+        } tally;
     };
 } oh_tree_item;
 
@@ -24,7 +27,8 @@ typedef enum oh_fold {
     OH_FOLD_HIGHEST,
     OH_FOLD_LOWEST,
     OH_FOLD_LAST,
-    OH_FOLD_BITS
+    OH_FOLD_BITS,
+    OH_FOLD_TALLY /* An item counts as 1. The weights' sum stops at UINT32_MAX. */
 } oh_fold;
 
 /* Adds or replaces. Returns whether the key is new. */
@@ -57,7 +61,7 @@ bool oh_tree_step(const oh_world *world, oh_tree tree, oh_tree_item *item);
 
 /* Writes the keys in order, unless `keys` is NULL, and returns how many there are. */
 uint32_t oh_tree_keys(const oh_world *world, oh_tree tree, uint64_t *keys);
-/* How many keys are below this one. */
+/* How many keys are below this one, in a tree that folds tallies. */
 uint32_t oh_tree_rank(const oh_world *world, oh_tree tree, uint64_t key);
 /* In order, for each item that has one of the bits, in a tree that folds them. */
 void oh_tree_visit(oh_world *world, oh_tree tree, uint64_t bits, void (*visit)(oh_world *world, uint64_t key));

@@ -99,6 +99,23 @@ START_TEST(a_recording_may_begin_in_the_thick_of_a_fight)
 }
 END_TEST
 
+START_TEST(a_replay_finds_each_instance_in_a_crowd)
+{
+    enum { COUNT = 200 };
+    oh_world *world = world_under(rules_from(POISON(1, "") "effect 'Mark' { duration = 9, stacking = 'separate' }"));
+    oh_unit unit = spawn_dummy(world);
+    MUST(oh_world_record(world, NULL));
+    oh_instance marks[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        MUST(oh_unit_apply(world, unit, oh_find_definition(oh_world_rules(world), "Mark"), NULL, &marks[i]));
+        MUST(oh_world_advance(world, 1));
+    }
+    for (int i = 0; i < COUNT / 2; i++)
+        MUST(oh_instance_remove(world, marks[i * 7919 % COUNT]));
+    require_it_replays(world);
+}
+END_TEST
+
 START_TEST(calls_that_are_rejected_do_not_spoil_it)
 {
     oh_world *world = poisoned(NULL, NULL);
@@ -377,6 +394,7 @@ TCase *recording_tests(void)
     TCase *group = tcase_create("recordings");
     tcase_add_loop_test(group, every_call_replays_without_the_host_and_recording_alters_nothing, 0, 2);
     tcase_add_test(group, a_recording_may_begin_in_the_thick_of_a_fight);
+    tcase_add_test(group, a_replay_finds_each_instance_in_a_crowd);
     tcase_add_test(group, calls_that_are_rejected_do_not_spoil_it);
     tcase_add_loop_test(group, a_seek_goes_to_any_moment_under_the_rules_of_then, 0, 2);
     tcase_add_test(group, playing_gives_events_and_seeking_does_not);

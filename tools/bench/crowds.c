@@ -76,6 +76,17 @@ static void remove_anywhere(struct pass *pass, const struct workload *workload)
     close_crowd(pass, &crowd);
 }
 
+static void record_removals(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_crowd(workload, false);
+    pass->checksum = pile_up(&crowd);
+    start_clock(pass);
+    must(crowd.world, oh_world_record(crowd.world, NULL));
+    for (uint32_t i = 0; i < crowd.count; i++)
+        oh_instance_remove(crowd.world, crowd.instances[scattered(&crowd, i)]);
+    close_crowd(pass, &crowd);
+}
+
 /* Whatever else happens to the unit, once for each instance that it carries. */
 static void carry_on(struct pass *pass, const struct workload *workload)
 {
@@ -211,6 +222,7 @@ const struct workload crowd_workloads[] = {
     ON_ONE_UNIT("listeners", remove_anywhere, "Listening"),
     ON_ONE_UNIT("sources", remove_anywhere, "BySource"),
     ON_ONE_UNIT("lent-abilities", remove_anywhere, "Lending"),
+    ON_ONE_UNIT("recorded-removals", record_removals, "Instances"),
     ON_ONE_UNIT("other-calls", carry_on, "Granting"),
     ON_ONE_UNIT("dispel", dispel, "Granting"),
     ON_ONE_UNIT("hear-and-die", hear_and_die, "Listening"),
