@@ -1,5 +1,7 @@
 #include "lua/spelling_words.h"
 
+#include "lua/words.h"
+
 #include <stdlib.h>
 
 static void report(struct checker *c, oh_code code, int32_t line)
@@ -41,12 +43,10 @@ static void check_argument(struct checker *c, const oh_word *verb, const oh_para
 
 static void check_key(struct checker *c, const oh_word *verb, const oh_param *param, const struct entry *entry)
 {
-    const oh_param *option = param->options;
-    while (option && option->name && strcmp(option->name, entry->key) != 0)
-        option++;
-    if (option && option->name) {
+    const oh_param *option = param->options ? oh_option_named(param, entry->key) : NULL;
+    if (option) {
         check_argument(c, verb, option, entry->value);
-    } else if (option) {
+    } else if (param->options) {
         oh_options_explain_unknown(verb, param, entry->key, &c->text);
         report(c, OH_CODE_UNKNOWN_KEY, entry->value.line);
     } else if (param->slot == OH_ARG_ATTRIBUTES || param->slot == OH_ARG_ITEMS) {
