@@ -210,7 +210,8 @@ static void write_keys(oh_text *out, const oh_key *keys, uint32_t kinds, const c
         const oh_key_shape *shape = oh_key_shape_of(key);
         if (key->kinds && !(key->kinds & kinds))
             continue;
-        SAY("---@field %s? ", key->name);
+        /* Without a scope, a key named public would be read as one. */
+        SAY("---@field public %s? ", key->name);
         for (const char *const *choice = key->choices; choice && *choice; choice++)
             SAY("%s\"%s\"", choice == key->choices ? "" : "|", *choice);
         if (shape)
