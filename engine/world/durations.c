@@ -1,36 +1,74 @@
 /* When an instance's stacks run out: together, one at a time, or each by its own timer. */
 #include "world/formulas.h"
 
-static oh_tree *deadlines_of(oh_world *world, oh_instance_data *instance)
+/* A deadline's key is its time less the instance's shift, on a ring that is longer than all time. So one addition moves
+ * them all. The key of those that never end is outside the ring. */
+#define RING_MASK (((uint64_t)1 << 62) - 1)
+_Static_assert(2 * OH_CENTURY < RING_MASK && RING_MASK < OH_FOREVER, "every time has a key of its own");
+
+/* NULL unless each stack has its own timer. */
+static oh_rare *deadlines_of(oh_world *world, oh_instance_data *instance)
 {
-    oh_rare *rare = instance->def->stacking.expire == OH_EXPIRE_EACH ? oh_rare_edit(world, instance) : NULL;
-    return rare ? &rare->deadlines : NULL;
+    return instance->def->stacking.expire == OH_EXPIRE_EACH ? oh_rare_edit(world, instance) : NULL;
 }
 
-void oh_deadline_add(oh_world *world, oh_tree *deadlines, oh_time time, uint64_t stacks)
+static uint64_t key_of(const oh_rare *rare, oh_time time)
 {
-    oh_tree_item *same = oh_tree_find(world, *deadlines, (uint64_t)time);
+    return time == OH_FOREVER ? OH_FOREVER : ((uint64_t)time - rare->deadline_shift) & RING_MASK;
+}
+
+static oh_deadline deadline_of(const oh_rare *rare, const oh_tree_item *item)
+{
+    if (!item || item->key == OH_FOREVER)
+        return (oh_deadline){OH_FOREVER, item ? (uint32_t)item->bits : 0};
+    return (oh_deadline){(oh_time)((item->key + rare->deadline_shift) & RING_MASK), (uint32_t)item->bits};
+}
+
+static oh_tree_item *item_from(const oh_world *world, const oh_rare *rare, oh_time time)
+{
+    uint64_t key = key_of(rare, time);
+    oh_tree_item *item = key ? oh_tree_from(world, rare->deadlines, key) : NULL;
+    if (!item || item->key == OH_FOREVER)
+        item = oh_tree_first(world, rare->deadlines);
+    return deadline_of(rare, item).time >= time ? item : oh_tree_find(world, rare->deadlines, OH_FOREVER);
+}
+
+oh_deadline oh_deadline_after(const oh_world *world, const oh_rare *rare, oh_time time)
+{
+    return deadline_of(rare, time == OH_FOREVER ? NULL : item_from(world, rare, time + 1));
+}
+
+static oh_deadline soonest(const oh_world *world, const oh_rare *rare)
+{
+    return oh_deadline_after(world, rare, -1);
+}
+
+/* Of those that end at all. */
+static oh_deadline latest(const oh_world *world, const oh_rare *rare)
+{
+    const oh_tree_item *item = oh_tree_until(world, rare->deadlines, key_of(rare, RING_MASK));
+    return deadline_of(rare, item ? item : oh_tree_until(world, rare->deadlines, RING_MASK));
+}
+
+void oh_deadline_add(oh_world *world, oh_rare *rare, oh_deadline deadline)
+{
+    oh_tree_item item = {key_of(rare, deadline.time), .bits = deadline.stacks};
+    oh_tree_item *same = oh_tree_find(world, rare->deadlines, item.key);
     if (same)
-        same->bits += stacks;
-    else if (stacks)
-        oh_tree_put(world, deadlines, (oh_tree_item){(uint64_t)time, .bits = stacks}, OH_FOLD_NONE);
+        same->bits += item.bits;
+    else if (item.bits)
+        oh_tree_put(world, &rare->deadlines, item, OH_FOLD_NONE);
 }
 
-static void drop_soonest(oh_world *world, oh_tree *deadlines, uint64_t stacks)
+static void drop_soonest(oh_world *world, oh_rare *rare, uint64_t stacks)
 {
-    while (stacks && *deadlines) {
-        oh_tree_item *first = oh_tree_first(world, *deadlines);
+    for (oh_tree_item *first; stacks && (first = item_from(world, rare, 0));) {
         uint64_t taken = stacks < first->bits ? stacks : first->bits;
         stacks -= taken;
         first->bits -= taken;
         if (!first->bits)
-            oh_tree_remove(world, deadlines, first->key, OH_FOLD_NONE);
+            oh_tree_remove(world, &rare->deadlines, first->key, OH_FOLD_NONE);
     }
-}
-
-static oh_time soonest(const oh_world *world, const oh_tree *deadlines)
-{
-    return *deadlines ? (oh_time)oh_tree_first(world, *deadlines)->key : OH_FOREVER;
 }
 
 OH_INLINE void expire_at(oh_world *world, oh_instance_data *instance, oh_time time)
@@ -46,9 +84,9 @@ OH_INLINE void expire_at(oh_world *world, oh_instance_data *instance, oh_time ti
 void oh_duration_begin(oh_world *world, oh_instance_data *instance, oh_time duration)
 {
     expire_at(world, instance, oh_time_after(oh_now(world), duration));
-    oh_tree *deadlines = deadlines_of(world, instance);
-    if (deadlines)
-        oh_deadline_add(world, deadlines, instance->expires, instance->stacks);
+    oh_rare *timed = deadlines_of(world, instance);
+    if (timed)
+        oh_deadline_add(world, timed, (oh_deadline){instance->expires, instance->stacks});
 }
 
 void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time duration, uint32_t added,
@@ -57,18 +95,18 @@ void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time du
     const oh_stacking *stacking = &instance->def->stacking;
     oh_time before = instance->expires;
     oh_time fresh = oh_time_after(oh_now(world), duration);
-    oh_tree *deadlines = deadlines_of(world, instance);
+    oh_rare *timed = deadlines_of(world, instance);
     if (OH_UNLIKELY(instance->flags & OH_INSTANCE_AURA) && before == OH_FOREVER &&
         instance->flags & OH_INSTANCE_BOUND) {
         /* An aura has no time of its own to keep or extend. */
-        if (deadlines)
-            oh_tree_free(world, deadlines);
+        if (timed)
+            oh_tree_free(world, &timed->deadlines);
         oh_duration_begin(world, instance, duration);
-    } else if (deadlines) {
+    } else if (timed) {
         uint32_t renewed = spilled < instance->stacks - added ? spilled : instance->stacks - added;
-        drop_soonest(world, deadlines, renewed);
-        oh_deadline_add(world, deadlines, fresh, added + renewed);
-        expire_at(world, instance, soonest(world, deadlines));
+        drop_soonest(world, timed, renewed);
+        oh_deadline_add(world, timed, (oh_deadline){fresh, added + renewed});
+        expire_at(world, instance, soonest(world, timed).time);
     } else if (stacking->refresh != OH_REFRESH_KEEP) {
         expire_at(world, instance, stacking->refresh == OH_REFRESH_RESTART ? fresh : oh_time_after(before, duration));
     }
@@ -85,10 +123,10 @@ void oh_stacks_lose(oh_world *world, oh_instance_data *instance, uint32_t stacks
         return;
     }
     oh_instance_set_stacks(world, instance, oh_owner(world, instance), instance->stacks - stacks);
-    oh_tree *deadlines = deadlines_of(world, instance);
-    if (deadlines) {
-        drop_soonest(world, deadlines, stacks);
-        instance->expires = soonest(world, deadlines);
+    oh_rare *timed = deadlines_of(world, instance);
+    if (timed) {
+        drop_soonest(world, timed, stacks);
+        instance->expires = soonest(world, timed).time;
     }
     oh_event *event = oh_log_instance(world, OH_EVENT_EFFECT_REMOVED, instance);
     if (event) {
@@ -116,14 +154,14 @@ static void lose_one_and_restart(oh_world *world, oh_instance_data *instance)
 void oh_duration_expire(oh_world *world, oh_instance_data *instance)
 {
     const oh_def *def = instance->def;
-    oh_tree *deadlines = deadlines_of(world, instance);
+    oh_rare *timed = deadlines_of(world, instance);
     uint32_t due = def->stacking.expire == OH_EXPIRE_ONE ? 1 : instance->stacks;
-    if (deadlines && *deadlines)
-        due = (uint32_t)oh_tree_first(world, *deadlines)->bits;
+    if (timed && timed->deadlines)
+        due = soonest(world, timed).stacks;
     if (OH_UNLIKELY(instance->flags & OH_INSTANCE_AURA) && due >= instance->stacks) {
         /* A zone still holds it. */
-        if (deadlines)
-            oh_tree_free(world, deadlines);
+        if (timed)
+            oh_tree_free(world, &timed->deadlines);
         instance->flags |= OH_INSTANCE_BOUND;
         oh_duration_begin(world, instance, OH_FOREVER);
         oh_stacks_lose(world, instance, instance->stacks - 1, OH_REASON_EXPIRED);
@@ -143,25 +181,37 @@ static oh_time shifted(oh_time deadline, oh_time by, oh_time now)
     return deadline + by > now ? deadline + by : now;
 }
 
+static void shift_deadlines(oh_world *world, oh_rare *rare, oh_time by)
+{
+    /* Those that would pass the present, or the end of time, stop there together. */
+    oh_deadline stopped = {by < 0 ? oh_now(world) : OH_FOREVER, 0};
+    for (;;) {
+        oh_deadline edge = by < 0 ? soonest(world, rare) : latest(world, rare);
+        if (edge.time == OH_FOREVER || shifted(edge.time, by, oh_now(world)) != stopped.time)
+            break;
+        stopped.stacks += edge.stacks;
+        oh_tree_remove(world, &rare->deadlines, key_of(rare, edge.time), OH_FOLD_NONE);
+    }
+    rare->deadline_shift += (uint64_t)by;
+    oh_deadline_add(world, rare, stopped);
+}
+
 void oh_duration_extend(oh_world *world, oh_instance_data *instance, oh_time by)
 {
     if (oh_is_removed(instance))
         return;
-    oh_tree *deadlines = deadlines_of(world, instance);
-    if (deadlines) {
-        oh_tree before = *deadlines;
-        *deadlines = 0;
-        OH_TREE_EACH(world, before, deadline)
-            oh_deadline_add(world, deadlines, shifted((oh_time)deadline.key, by, oh_now(world)), deadline.bits);
-        oh_tree_free(world, &before);
-    }
+    oh_rare *timed = deadlines_of(world, instance);
+    if (timed)
+        shift_deadlines(world, timed, by);
     expire_at(world, instance, shifted(instance->expires, by, oh_now(world)));
     oh_timer_update(world, instance);
 }
 
 oh_time oh_duration_left(const oh_world *world, const oh_instance_data *instance)
 {
-    oh_tree deadlines = oh_rare_of(world, instance)->deadlines;
-    oh_time last = deadlines ? (oh_time)oh_tree_last(world, deadlines)->key : instance->expires;
+    const oh_rare *rare = oh_rare_of(world, instance);
+    oh_time last = instance->expires;
+    if (rare->deadlines)
+        last = oh_tree_find(world, rare->deadlines, OH_FOREVER) ? OH_FOREVER : latest(world, rare).time;
     return oh_is_removed(instance) ? 0 : oh_time_until(last, oh_now(world));
 }

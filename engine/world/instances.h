@@ -213,7 +213,14 @@ void oh_effect_remove(oh_world *world, oh_unit_data *unit, const oh_def *def, ui
 void oh_effects_dispel(oh_world *world, oh_unit_data *unit, uint32_t tag);
 
 /* durations.c */
-void oh_deadline_add(oh_world *world, oh_tree *deadlines, oh_time time, uint64_t stacks);
+typedef struct oh_deadline {
+    oh_time time;
+    uint32_t stacks; /* 0 if there is none. */
+} oh_deadline;
+
+void oh_deadline_add(oh_world *world, oh_rare *rare, oh_deadline deadline);
+/* The soonest that is later than `time`, which may be -1. */
+oh_deadline oh_deadline_after(const oh_world *world, const oh_rare *rare, oh_time time);
 /* Gives a new instance its time, or one that is applied again its `added` stacks' and its refresh. */
 void oh_duration_begin(oh_world *world, oh_instance_data *instance, oh_time duration);
 void oh_duration_refresh(oh_world *world, oh_instance_data *instance, oh_time duration, uint32_t added,

@@ -58,7 +58,6 @@ static bool flags_are_sound(const oh_instance_data *instance)
 static bool rare_is_sound(const oh_world *world, const oh_instance_data *instance)
 {
     const oh_rare *rare = oh_rare_of(world, instance);
-    const oh_tree_item *soonest = oh_tree_first(world, rare->deadlines);
     OH_TREE_EACH(world, rare->bonds.tree, bond) {
         const oh_instance_data *held = oh_instance_by_id(world, bond.key);
         uint32_t kind = held ? held->def->kind : OH_KIND_EFFECT;
@@ -66,7 +65,8 @@ static bool rare_is_sound(const oh_world *world, const oh_instance_data *instanc
             return false;
     }
     return rare->lent <= instance->stacks && rare->applied <= world->state.is.instance_serial &&
-           (!soonest || (instance->def->kind == OH_KIND_EFFECT && (oh_time)soonest->key == instance->expires));
+           (!rare->deadlines ||
+            (instance->def->kind == OH_KIND_EFFECT && oh_deadline_after(world, rare, -1).time == instance->expires));
 }
 
 static bool instance_is_sound(const oh_world *world, const oh_instance_data *instance)

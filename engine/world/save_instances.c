@@ -128,21 +128,17 @@ static void code_rule_cooldowns(oh_codec *codec, oh_instance_data *instance)
     }
 }
 
-static void code_deadlines(oh_codec *codec, oh_tree *deadlines)
+static void code_deadlines(oh_codec *codec, oh_rare *rare)
 {
-    oh_tree_item next = {0};
-    oh_time last = 0;
-    for (uint32_t count = oh_code_length(codec, oh_tree_keys(codec->world, *deadlines, NULL)); count;
-         count--, next.key++) {
+    oh_deadline deadline = {.time = -1};
+    for (uint32_t count = oh_code_length(codec, oh_tree_keys(codec->world, rare->deadlines, NULL)); count; count--) {
+        oh_time last = deadline.time;
         if (codec->out)
-            oh_tree_step(codec->world, *deadlines, &next);
-        oh_time time = (oh_time)next.key;
-        uint32_t stacks = (uint32_t)next.bits;
-        oh_code_time(codec, &time);
-        oh_code_count(codec, &stacks, OH_MOST_STACKS);
-        if (codec->in && oh_read_check(codec->in, stacks && last <= time))
-            oh_deadline_add(codec->world, deadlines, time, stacks);
-        last = time;
+            deadline = oh_deadline_after(codec->world, rare, last);
+        oh_code_time(codec, &deadline.time);
+        oh_code_count(codec, &deadline.stacks, OH_MOST_STACKS);
+        if (codec->in && oh_read_check(codec->in, deadline.stacks && last < deadline.time))
+            oh_deadline_add(codec->world, rare, deadline);
     }
 }
 
@@ -158,7 +154,7 @@ static void code_rare(oh_codec *codec, oh_rare *rare)
         oh_code_word(codec, &OH_VEC_ITEMS(world, rare->chain, oh_kept_link)[i].identity);
         oh_code_serial(codec, &OH_VEC_ITEMS(world, rare->chain, oh_kept_link)[i].owner);
     }
-    code_deadlines(codec, &rare->deadlines);
+    code_deadlines(codec, rare);
     oh_code_count(codec, &rare->lent, OH_MOST_STACKS);
     oh_code_serial(codec, &rare->applied);
     oh_code_time(codec, &rare->duration);

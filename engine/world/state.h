@@ -195,7 +195,7 @@ typedef struct oh_rare {
     oh_ids bonds;        /* The instances bound to it, and the hits that it holds. Some may be stale. */
     oh_ids watching;     /* The units that it watches; 0 for all. */
     oh_vec chain;        /* oh_kept_link, first cause first */
-    oh_tree deadlines;   /* How many stacks run out, by time. */
+    oh_tree deadlines;   /* How many stacks run out, by time. Only durations.c knows its keys. */
     uint32_t bonds_kept; /* By the last pruning. */
     uint32_t holders;
     uint32_t lent;     /* Of an item's stacks, those that other instances hold. */
@@ -203,6 +203,7 @@ typedef struct oh_rare {
     uint64_t applied;  /* A serial from its latest application. */
     oh_time duration;  /* With OH_INSTANCE_SET_DURATION. */
     oh_time next_thought;
+    uint64_t deadline_shift;
 } oh_rare;
 
 typedef struct oh_kept_link {

@@ -220,3 +220,54 @@ TEST(a_slot_holds_what_the_latest_of_many_lenders_lent)
         ck_assert_str_eq(primary_of(knight), !count ? "Slash" : lenders[count - 1].jabs ? "Jab" : "Kick");
     }
 }
+
+static oh_time moved(oh_time end, oh_time by, oh_time now)
+{
+    const oh_time end_of_time = 2 * OH_SECOND * 3155760000;
+    if (end == OH_FOREVER || by >= end_of_time - end)
+        return OH_FOREVER;
+    return end + by > now ? end + by : now;
+}
+
+TEST(extending_moves_the_timer_of_each_stack)
+{
+    add_rules("effect 'Drops' { duration = 1, stacking = { limit = 1000, expire = 'each' } }");
+    oh_unit knight = spawn("Knight");
+    const oh_time scales[] = {1, OH_SECOND / 8, OH_SECOND / 8, OH_SECOND * 100000000};
+    oh_time ends[CALLS];
+    uint32_t count = 0;
+    oh_instance drops = {0};
+    dice luck = {3};
+    for (uint32_t call = 0; call < CALLS; call++) {
+        oh_time now = oh_world_now(world);
+        oh_time span = scales[dice_below(&luck, COUNT(scales))] * (1 + dice_below(&luck, 30));
+        uint32_t choice = count ? dice_below(&luck, 100) : 0;
+        if (choice < 50) {
+            oh_apply_def application = oh_default_apply_def();
+            application.duration = span;
+            OK(oh_unit_apply(world, knight, named("Drops"), &application, &drops));
+            ends[count++] = now + span;
+        } else if (choice < 85) {
+            oh_time by = choice < 70 ? span : -span;
+            OK(oh_instance_extend(world, drops, by));
+            for (uint32_t i = 0; i < count; i++)
+                ends[i] = moved(ends[i], by, now);
+        } else if (choice == 85) {
+            OK(oh_instance_remove(world, drops));
+            count = 0;
+        } else {
+            expect_the_same_hash_once_loaded();
+        }
+        OK(oh_world_advance(world, dice_below(&luck, 2) * OH_SECOND / 8));
+        now = oh_world_now(world);
+        oh_time last = 0;
+        for (uint32_t i = count; i--;) {
+            last = ends[i] > last ? ends[i] : last;
+            if (ends[i] <= now)
+                ends[i] = ends[--count];
+        }
+        QUIETLY(stacks(knight, "Drops") == count, "call %u left other stacks than %u", call, count);
+        QUIETLY(!count || about_instance(drops).remaining == (last == OH_FOREVER ? last : last - now),
+                "call %u left another time", call);
+    }
+}
