@@ -52,6 +52,7 @@ engine_sources = files(
   'world/buckets.c',
   'world/casts.c',
   'world/cells.c',
+  'world/census.c',
   'world/codec.c',
   'world/conditions.c',
   'world/cooldowns.c',

@@ -53,7 +53,7 @@ static int unit(lua_State *lua)
 {
     oh_world *world = oh_vm_of(lua)->world;
     lua_Integer number = luaL_checkinteger(lua, 1);
-    oh_lua_charge(lua, world->state.units.used / 16.0);
+    oh_lua_charge(lua, world->census.slots_seen ? 1 : 1 + world->state.units.used / 16.0);
     oh_unit_data *found = oh_unit_numbered(world, (uint64_t)number);
     if (!found)
         oh_lua_fail(lua, OH_CODE_STALE, "the world has no unit %lld", (long long)number);
@@ -66,7 +66,7 @@ static int instance(lua_State *lua)
     const oh_unit_data *owner = argument(lua, 1, "instance", OH_TYPE_UNIT, true).unit;
     const char *name = luaL_checkstring(lua, 2);
     uint64_t rank = (uint64_t)luaL_optinteger(lua, 3, 1) - 1;
-    oh_lua_charge(lua, oh_instance_count(oh_vm_of(lua)->world, owner));
+    oh_lua_charge(lua, owner->holdings.count);
     oh_lua_push_handle(lua, oh_instance_value(oh_instance_ranked(oh_vm_of(lua)->world, owner, name, rank)));
     return 1;
 }

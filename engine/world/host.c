@@ -1,56 +1,60 @@
 #include "world/host.h"
 
-oh_unit_data *oh_unit_numbered(const oh_world *world, uint64_t serial)
+enum { NAMESAKES = 2 };
+
+/* A kind of unit, whose instance is the unit's body, can share its name with another definition. */
+static void find_oldest(const oh_world *world, const oh_unit_data *owner, const char *name,
+                        const oh_instance_data *oldest[NAMESAKES])
 {
-    for (uint32_t slot = 1; serial && slot < world->state.units.used; slot++)
-        if (oh_id_serial(oh_unit_at(world, slot)->id) == serial)
-            return oh_unit_at(world, slot);
-    return NULL;
+    const oh_symbol *symbol = owner ? oh_rules_symbol(world->rules, name) : NULL;
+    oldest[0] = symbol && symbol->definition ? oh_instance_first(world, owner, symbol->definition) : NULL;
+    oldest[1] = symbol && symbol->unit ? oh_instance_first(world, owner, symbol->unit) : NULL;
 }
 
-static uint32_t count_older(const oh_world *world, const oh_unit_data *owner, const char *name, uint64_t id)
+static uint32_t count_older(const oh_world *world, const oh_instance_data *const oldest[NAMESAKES], uint64_t id)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < owner->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held_at(world, owner, i);
-        if (oldest->id >= id || strcmp(oldest->def->name, name) != 0)
+    for (int i = 0; i < NAMESAKES; i++) {
+        if (!oldest[i] || oldest[i]->id >= id)
             continue;
-        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
+        oh_tree crowd = oh_crowd_of(world, oh_owner(world, oldest[i]), oldest[i]->def);
         count += crowd ? oh_tree_rank(world, crowd, id) : 1;
     }
     return count;
 }
 
-/* Several definitions can share a name, so it bisects the ids between their oldest and their newest. */
-oh_instance_data *oh_instance_ranked(oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank)
+/* It bisects the ids between the oldest and the newest. */
+oh_instance_data *oh_instance_ranked(const oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank)
 {
+    const oh_instance_data *oldest[NAMESAKES];
+    find_oldest(world, owner, name, oldest);
     uint64_t low = UINT64_MAX;
     uint64_t high = 0;
-    for (uint32_t i = 0; owner && i < owner->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held_at(world, owner, i);
-        if (strcmp(oldest->def->name, name) != 0)
+    for (int i = 0; i < NAMESAKES; i++) {
+        if (!oldest[i])
             continue;
-        oh_tree crowd = oh_crowd_of(world, owner, oldest->def);
-        uint64_t newest = crowd ? oh_tree_last(world, crowd)->key : oldest->id;
-        low = oldest->id < low ? oldest->id : low;
+        oh_tree crowd = oh_crowd_of(world, owner, oldest[i]->def);
+        uint64_t newest = crowd ? oh_tree_last(world, crowd)->key : oldest[i]->id;
+        low = oldest[i]->id < low ? oldest[i]->id : low;
         high = newest > high ? newest : high;
     }
-    if (!high || count_older(world, owner, name, high) < rank)
+    if (!high || count_older(world, oldest, high) < rank)
         return NULL;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
-        if (count_older(world, owner, name, middle + 1) > rank)
+        if (count_older(world, oldest, middle + 1) > rank)
             high = middle;
         else
             low = middle + 1;
     }
-    oh_instance_data *instance = oh_instance_of(world, low);
-    return instance && instance->def->kind < OH_KIND_COUNT ? instance : NULL;
+    return oh_instance_of(world, low);
 }
 
 uint32_t oh_instance_rank(const oh_world *world, const oh_instance_data *instance)
 {
-    return count_older(world, oh_owner(world, instance), instance->def->name, instance->id);
+    const oh_instance_data *oldest[NAMESAKES];
+    find_oldest(world, oh_owner(world, instance), instance->def->name, oldest);
+    return count_older(world, oldest, instance->id);
 }
 
 void oh_unit_take_control(oh_world *world, oh_unit_data *unit, bool controlled)

@@ -4,9 +4,8 @@
 
 #include "world/space.h"
 
-/* Each is NULL if there is none. */
-oh_unit_data *oh_unit_numbered(const oh_world *world, uint64_t serial);
-oh_instance_data *oh_instance_ranked(oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank);
+/* NULL if there is none. */
+oh_instance_data *oh_instance_ranked(const oh_world *world, const oh_unit_data *owner, const char *name, uint64_t rank);
 /* How many of its owner's instances of the same name are older. */
 uint32_t oh_instance_rank(const oh_world *world, const oh_instance_data *instance);
 

@@ -357,6 +357,8 @@ void oh_unit_bury(oh_world *world, oh_unit_data *unit)
         oh_vec_free(world, vectors[i]);
     if (unit->source)
         oh_unit_let_go(world, unit->source);
+    if (OH_UNLIKELY(world->census.slots_seen))
+        oh_census_vacate(world, oh_id_slot(unit->id));
     struct oh_counters *is = &world->state.is;
     unit->refs = is->free_unit;
     is->free_unit = oh_id_slot(unit->id);

@@ -81,6 +81,7 @@ void oh_world_reset(oh_world *world)
     world->dirty.count = world->switched.count = world->unbinding.count = 0;
     world->dead_instances.count = world->unfitted.count = world->dead_units.count = world->changes.count = 0;
     world->unit_grid.built = world->zone_grid.built = false;
+    world->census.slots_seen = 0;
     oh_world_follow_rules(world);
     oh_world_refresh_masks(world);
 }
@@ -117,6 +118,7 @@ void oh_world_free(oh_world *world)
     oh_log_free(world);
     oh_grid_free(&world->unit_grid, allocator);
     oh_grid_free(&world->zone_grid, allocator);
+    oh_census_free(&world->census, allocator);
     oh_arena_free(&world->messages);
     oh_arena_free(&world->scratch);
     oh_arena_free(&world->answers);

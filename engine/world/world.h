@@ -8,6 +8,7 @@
 #ifndef OH_WORLD_WORLD_H
 #define OH_WORLD_WORLD_H
 
+#include "world/census.h"
 #include "world/grid.h"
 #include "world/state.h"
 
@@ -105,6 +106,7 @@ struct oh_world {
     oh_script script;
     oh_space space;
     oh_grid unit_grid, zone_grid;
+    oh_census census;
     OH_ARRAY(uint32_t) found;
     OH_ARRAY(oh_unit) host_found;
     struct {

@@ -74,6 +74,55 @@ static void zone_walk(struct pass *pass, const struct workload *workload)
     free(unit);
 }
 
+/* Each stack has its own timer, and all are put off and brought forward again as each one comes. */
+static void extend_stacks(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
+    oh_unit *unit = spawn_units(world, "Unit", 1);
+    oh_definition effect = definition(world, "Timers");
+    start_clock(pass);
+    for (int i = 0; i < workload->size; i++) {
+        oh_instance instance;
+        oh_unit_apply(world, *unit, effect, NULL, &instance);
+        oh_instance_extend(world, instance, 3);
+        oh_instance_extend(world, instance, -2);
+        oh_world_advance(world, 2);
+    }
+    pass->checksum = sum_of(world, unit, 1, "Attack");
+    oh_world_advance(world, 20 * OH_SECOND);
+    stop_clock(pass, workload->size);
+    pass->checksum += sum_of(world, unit, 1, "Attack");
+    destroy_world(world);
+    free(unit);
+}
+
+/* Each unit in turn gives way to a new one that goes too, and both are then hit. It is recorded, and played again. */
+static void record_stale_calls(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("workloads.lua"), NULL);
+    oh_unit_kind kind = oh_find_unit_kind(oh_world_rules(world), "Unit");
+    uint32_t count = (uint32_t)workload->size;
+    oh_unit *units = spawn_units(world, "Unit", count);
+    start_clock(pass);
+    must(world, oh_world_record(world, NULL));
+    for (uint32_t i = 0; i < count; i++) {
+        oh_unit successor;
+        oh_unit_despawn(world, units[i]);
+        oh_unit_spawn(world, kind, NULL, &successor);
+        oh_unit_despawn(world, successor);
+        pass->checksum += oh_unit_damage(world, units[i], 1, NULL, NULL) == OH_STALE_HANDLE &&
+                          oh_unit_damage(world, successor, 1, NULL, NULL) == OH_STALE_HANDLE;
+    }
+    oh_replay *replay;
+    must(world, oh_world_replay(world, NULL, &replay));
+    must(world, oh_replay_play(replay, OH_FOREVER, NULL));
+    stop_clock(pass, count);
+    pass->checksum *= oh_replay_describe(replay).differs_at == OH_FOREVER;
+    oh_replay_destroy(replay);
+    destroy_world(world);
+    free(units);
+}
+
 const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 1000},
                                            {"units-10000", "ns", crowd, 10000, 10000},
                                            {"units-100000", "ns", crowd, 100000, 100000},
@@ -84,6 +133,12 @@ const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 100
                                            {"zones-100", "ns", zone_walk, 100, 100},
                                            {"zones-1000", "ns", zone_walk, 1000, 1000},
                                            {"zones-10000", "ns", zone_walk, 10000, 10000},
+                                           {"extend-stacks-100", "ns", extend_stacks, 100, 100},
+                                           {"extend-stacks-1000", "ns", extend_stacks, 1000, 1000},
+                                           {"extend-stacks-10000", "ns", extend_stacks, 10000, 10000},
+                                           {"stale-calls-1000", "ns", record_stale_calls, 1000, 1000},
+                                           {"stale-calls-10000", "ns", record_stale_calls, 10000, 10000},
+                                           {"stale-calls-100000", "ns", record_stale_calls, 100000, 100000},
                                            {"horde-500", "ms", horde_frames, 0, 500},
                                            {"horde-5000", "ms", horde_frames, 0, 5000},
                                            {"load-200", "ms", load_definitions, 200, 200},

@@ -11,7 +11,7 @@ static void write_bits(oh_text *out, const void *number)
 }
 
 /* A replay goes by the serial, so a void handle that shares one with a unit is marked by having no slot. */
-static void write_unit(const oh_world *world, oh_text *out, uint64_t id)
+static void write_unit(oh_world *world, oh_text *out, uint64_t id)
 {
     bool is_void = id && !oh_unit_by_id(world, id) && oh_unit_numbered(world, oh_id_serial(id));
     oh_write_count(out, oh_id_serial(id));
@@ -26,7 +26,7 @@ static bool write_name(const oh_rules *rules, oh_text *out, uint64_t id, uint32_
 }
 
 /* By its owner and name, since one more hit or effect under other rules would shift every later serial. */
-static bool write_instance(const oh_world *world, oh_text *out, uint64_t id)
+static bool write_instance(oh_world *world, oh_text *out, uint64_t id)
 {
     const oh_instance_data *instance = oh_instance_by_id(world, id);
     if (!instance)
