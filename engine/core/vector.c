@@ -5,22 +5,9 @@ static double bounded(double value)
     return oh_max(-OH_FARTHEST, oh_min(OH_FARTHEST, value));
 }
 
-oh_vec3 oh_vec3_bounded(oh_vec3 a)
+oh_vec3 oh_vec3_clamped(double x, double y, double z)
 {
-    return oh_vec3_in_bounds(a) ? a : (oh_vec3){bounded(a.x), bounded(a.y), bounded(a.z)};
-}
-
-oh_vec3 oh_vec3_direction(oh_vec3 a, oh_vec3 otherwise)
-{
-    double length = oh_vec3_length(a);
-    return length > 1e-12 ? (oh_vec3){a.x / length, a.y / length, a.z / length} : otherwise;
-}
-
-oh_vec3 oh_vec3_offset(oh_vec3 at, oh_vec3 facing, oh_vec3 offset)
-{
-    oh_vec3 forward = oh_vec3_direction((oh_vec3){facing.x, facing.y, 0}, (oh_vec3){1, 0, 0});
-    return (oh_vec3){at.x + forward.x * offset.x - forward.y * offset.y,
-                     at.y + forward.y * offset.x + forward.x * offset.y, at.z + offset.z};
+    return (oh_vec3){bounded(x), bounded(y), bounded(z)};
 }
 
 /* For a slope from 0 to 1. Halving the angle twice makes the series converge in a dozen terms. Every

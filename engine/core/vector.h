@@ -53,11 +53,28 @@ OH_INLINE bool oh_vec3_in_bounds(oh_vec3 a)
     return fabs(a.x) <= OH_FARTHEST && fabs(a.y) <= OH_FARTHEST && fabs(a.z) <= OH_FARTHEST;
 }
 
-oh_vec3 oh_vec3_bounded(oh_vec3 a);
+OH_COLD oh_vec3 oh_vec3_clamped(double x, double y, double z);
+
+OH_INLINE oh_vec3 oh_vec3_bounded(oh_vec3 a)
+{
+    return OH_LIKELY(oh_vec3_in_bounds(a)) ? a : oh_vec3_clamped(a.x, a.y, a.z);
+}
+
 /* The unit vector along `a`, or `otherwise` if it has no length. */
-oh_vec3 oh_vec3_direction(oh_vec3 a, oh_vec3 otherwise);
+OH_INLINE oh_vec3 oh_vec3_direction(oh_vec3 a, oh_vec3 otherwise)
+{
+    double length = oh_vec3_length(a);
+    return length > 1e-12 ? (oh_vec3){a.x / length, a.y / length, a.z / length} : otherwise;
+}
+
 /* `offset` is forward, right and up for someone upright at `at`. */
-oh_vec3 oh_vec3_offset(oh_vec3 at, oh_vec3 facing, oh_vec3 offset);
+OH_INLINE oh_vec3 oh_vec3_offset(oh_vec3 at, oh_vec3 facing, oh_vec3 offset)
+{
+    oh_vec3 forward = oh_vec3_direction((oh_vec3){facing.x, facing.y, 0}, (oh_vec3){1, 0, 0});
+    return (oh_vec3){at.x + forward.x * offset.x - forward.y * offset.y,
+                     at.y + forward.y * offset.x + forward.x * offset.y, at.z + offset.z};
+}
+
 /* Degrees from 0 to 180; 0 if either has no length. */
 double oh_vec3_angle(oh_vec3 a, oh_vec3 b);
 

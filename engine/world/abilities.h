@@ -82,7 +82,13 @@ bool oh_caster_has_hitboxes(const oh_unit_data *unit, const oh_def *ability);
 void oh_clock_refresh(oh_world *world, oh_instance_data *ability);
 void oh_clock_spend(oh_world *world, oh_instance_data *ability);
 void oh_clock_fire(oh_world *world, oh_instance_data *ability);
-oh_time oh_clock_due(const oh_clock *clock);
+
+OH_INLINE oh_time oh_clock_due(const oh_clock *clock)
+{
+    return clock->spent && !clock->paused && clock->since != OH_FOREVER ? oh_time_after(clock->since, clock->left)
+                                                                        : OH_FOREVER;
+}
+
 /* Makes `since` no earlier than now. */
 void oh_clock_catch_up(oh_clock *clock, oh_time now);
 uint32_t oh_ability_charges(const oh_world *world, const oh_instance_data *ability);
@@ -102,8 +108,14 @@ void oh_steps_unstall(oh_world *world, oh_instance_data *instance);
 void oh_steps_resume(oh_world *world, const oh_resume *resume);
 void oh_steps_hear(oh_world *world, oh_instance_data *instance, const oh_rule *rule, oh_message *message);
 void oh_steps_hear_own(oh_world *world, oh_instance_data *instance, oh_message *message);
+
 /* The step that it waits at, or NULL. */
-const oh_step *oh_steps_waiting(const oh_world *world, const oh_instance_data *instance);
+OH_INLINE const oh_step *oh_steps_waiting(const oh_world *world, const oh_instance_data *instance)
+{
+    const oh_steps_part *steps = instance->steps ? oh_steps_of(world, instance) : NULL;
+    return steps && steps->phase == OH_PHASE_WAITING ? &instance->def->steps[steps->step] : NULL;
+}
+
 /* Cancels a cast, or stops any other instance's steps. */
 void oh_steps_cancel(oh_world *world, oh_instance_data *instance);
 

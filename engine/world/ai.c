@@ -15,8 +15,11 @@ void oh_ai_schedule(oh_world *world, oh_instance_data *instance)
 static bool decides(const oh_world *world, const oh_instance_data *instance, const oh_unit_data *unit)
 {
     for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *other = oh_held_at(world, unit, i);
-        other = other->def->ai.every ? oh_newest_on(world, other) : NULL;
+        /* By the index, since each instance would be a cache miss. Hidden kinds lie past the end. */
+        uint32_t index = OH_VEC_ITEMS(world, unit->holdings, oh_holding)[i].definition;
+        const oh_def *def = index < world->rules->def_count ? &world->rules->defs[index] : NULL;
+        bool rival = def && def->ai.every && (def != instance->def || def->traits & OH_TRAIT_CROWDS);
+        const oh_instance_data *other = rival ? oh_newest_on(world, oh_held_at(world, unit, i)) : NULL;
         if (other && other->id > instance->id)
             return false;
     }

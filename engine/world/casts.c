@@ -39,6 +39,23 @@ static void pay(oh_world *world, oh_instance_data *ability, const double *prices
     oh_clock_spend(world, ability);
 }
 
+static bool ignores_casts(const oh_node *formula)
+{
+    return !oh_node_varies(formula) || formula->leaf.kind == OH_LEAF_OWN_ATTRIBUTE;
+}
+
+/* Most abilities have no live formula that a cast's start, aim or end could move. */
+static void cast_changed(oh_world *world, oh_instance_data *cast, const oh_unit_data *unit)
+{
+    const oh_def *def = cast->def;
+    const oh_slot_def *slot = oh_ability_of(world, cast)->slot;
+    if (def->traits & OH_TRAIT_CONDITIONS || def->modifier_count || def->ability.recharge_while ||
+        !ignores_casts(def->ability.cooldown) || !ignores_casts(def->ability.charges) ||
+        (slot && !(ignores_casts(slot->cooldown) && ignores_casts(slot->charges))) || world->long_ways)
+        oh_mark_dirty(world, cast);
+    oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
+}
+
 static void set_aim(oh_world *world, oh_instance_data *cast, const oh_aim *aim)
 {
     oh_ability_part *part = oh_ability_of(world, cast);
@@ -72,7 +89,7 @@ static void start(oh_world *world, oh_instance_data *cast, const oh_draft *draft
     if (def->traits & OH_TRAIT_RANKED)
         oh_instance_stamp(world, cast);
     oh_instance_switch(world, cast, unit);
-    oh_instance_changed(world, cast, unit);
+    cast_changed(world, cast, unit);
     oh_touch(world, unit, OH_TOPIC_CASTS);
     if (!oh_is_casting(cast))
         return;
@@ -98,6 +115,10 @@ static oh_reason try_one(oh_world *world, oh_unit_data *unit, oh_instance_data *
     if (is_blocked(world, unit, ability))
         return OH_REASON_BLOCKED;
     const oh_def *def = ability->def;
+    /* An AI presses what is cooling down far more often than not, and here nothing else could refuse first. */
+    if (!def->requirement && !def->ends_when && !def->state.count && !aim->state && !world->long_ways &&
+        !oh_ability_charges(world, ability))
+        return OH_REASON_COOLDOWN;
     oh_draft draft;
     oh_draft_init(world, &draft, def, unit,
                   &(oh_origin){.source = unit, .target = aim->target, .via = def, .level = ability->level});
@@ -217,7 +238,7 @@ void oh_cast_end(oh_world *world, oh_instance_data *cast, oh_reason reason)
     if (event)
         event->reason = (int32_t)reason;
     oh_bonds_release(world, cast, OH_REASON_REMOVED);
-    oh_instance_changed(world, cast, unit);
+    cast_changed(world, cast, unit);
     oh_touch(world, unit, OH_TOPIC_CASTS);
     oh_notify(world, reason == OH_REASON_COMPLETED ? OH_ON_COMPLETE : OH_ON_CANCEL, cast, 0, reason);
     oh_notify(world, OH_ON_ABILITY_ENDED, cast, 0, reason);
@@ -254,7 +275,7 @@ void oh_cast_release(oh_world *world, oh_instance_data *cast)
         return;
     cast->flags &= ~(uint32_t)OH_INSTANCE_HELD;
     oh_ability_of(world, cast)->release = OH_FOREVER;
-    oh_instance_changed(world, cast, oh_owner(world, cast));
+    cast_changed(world, cast, oh_owner(world, cast));
 }
 
 void oh_cast_aim(oh_world *world, oh_instance_data *cast, const oh_aim *aim)
@@ -262,6 +283,6 @@ void oh_cast_aim(oh_world *world, oh_instance_data *cast, const oh_aim *aim)
     if (!cast)
         return;
     set_aim(world, cast, aim);
-    oh_instance_changed(world, cast, oh_owner(world, cast));
+    cast_changed(world, cast, oh_owner(world, cast));
     oh_touch(world, oh_owner(world, cast), OH_TOPIC_CASTS);
 }

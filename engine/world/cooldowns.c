@@ -3,12 +3,6 @@
 #include "world/abilities.h"
 #include "world/formulas.h"
 
-oh_time oh_clock_due(const oh_clock *clock)
-{
-    return clock->spent && !clock->paused && clock->since != OH_FOREVER ? oh_time_after(clock->since, clock->left)
-                                                                        : OH_FOREVER;
-}
-
 void oh_clock_catch_up(oh_clock *clock, oh_time now)
 {
     if (!clock->spent) {

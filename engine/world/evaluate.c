@@ -1,5 +1,6 @@
-/* The interpreter of compiled formulas and actions. */
-#include "world/formulas.h"
+/* The interpreter of compiled formulas and actions. Each operation has a function of its own, reached through a table,
+ * since one large switch would save every register for the simplest of them. */
+#include "world/space.h"
 
 bool oh_fail_range(oh_world *world, const char *name, oh_range range, double number)
 {
@@ -70,18 +71,11 @@ bool oh_convert(oh_world *world, oh_value *value, oh_type type, uint32_t meaning
 
 OH_INLINE oh_value operand(oh_world *world, oh_scope *scope, const oh_node *node)
 {
-    switch (node->op) {
-    case OH_OP_CONSTANT:
-        return node->constant;
-    case OH_OP_OWNER:
+    if (node->op == OH_OP_OWNER)
         return (oh_value){.type = OH_TYPE_UNIT, .unit = scope->owner};
-    case OH_OP_SELF:
+    if (node->op == OH_OP_SELF)
         return (oh_value){.type = OH_TYPE_INSTANCE, .instance = scope->self};
-    case OH_OP_MESSAGE:
-        return oh_message_value(scope->message);
-    default:
-        return oh_evaluate(world, scope, node);
-    }
+    return node->op == OH_OP_MESSAGE ? oh_message_value(scope->message) : oh_evaluate(world, scope, node);
 }
 
 oh_value oh_evaluate_call(oh_world *world, oh_scope *scope, const oh_node *node)
@@ -109,7 +103,7 @@ oh_value oh_evaluate_call(oh_world *world, oh_scope *scope, const oh_node *node)
     return oh_verb_call(world, (oh_word_id)node->id, &call) ? call.result : faulty(scope);
 }
 
-static double fold(oh_world *world, oh_scope *scope, const oh_node *node)
+static OH_NOINLINE double fold(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     double result = oh_evaluate_number(world, scope, node->args);
     if (node->count == 1 && node->op != OH_OP_MIN && node->op != OH_OP_MAX)
@@ -129,52 +123,111 @@ static double quantify(oh_world *world, oh_scope *scope, const oh_node *node)
     return node->op != OH_OP_ANY;
 }
 
-#define BINARY(op)                                                                                                     \
-    case op: {                                                                                                         \
+#define BINARY(name, op)                                                                                               \
+    static double name(oh_world *world, oh_scope *scope, const oh_node *node)                                          \
+    {                                                                                                                  \
         double left = oh_evaluate_number(world, scope, &node->args[0]);                                                \
         return oh_operate(op, left, oh_evaluate_number(world, scope, &node->args[1]));                                 \
     }
 
-static OH_NOINLINE double evaluate_compound(oh_world *world, oh_scope *scope, const oh_node *node)
+BINARY(add, OH_OP_ADD)
+BINARY(subtract, OH_OP_SUBTRACT)
+BINARY(multiply, OH_OP_MULTIPLY)
+BINARY(divide, OH_OP_DIVIDE)
+BINARY(is_above, OH_OP_ABOVE)
+BINARY(is_below, OH_OP_BELOW)
+BINARY(is_at_least, OH_OP_AT_LEAST)
+BINARY(is_at_most, OH_OP_AT_MOST)
+
+static double clamp(oh_world *world, oh_scope *scope, const oh_node *node)
 {
-    oh_value value;
-    switch (node->op) {
-        BINARY(OH_OP_ADD)
-        BINARY(OH_OP_SUBTRACT)
-        BINARY(OH_OP_MULTIPLY)
-        BINARY(OH_OP_DIVIDE)
-    case OH_OP_ATTRIBUTE:
-        value = operand(world, scope, node->args);
-        if (OH_LIKELY(value.type == OH_TYPE_UNIT))
-            return value.unit->cells[node->id];
-        break;
-    case OH_OP_CLAMP: {
-        double number = oh_evaluate_number(world, scope, &node->args[0]);
-        double low = oh_evaluate_number(world, scope, &node->args[1]);
-        return oh_clamp(number, low, oh_evaluate_number(world, scope, &node->args[2]));
-    }
-    case OH_OP_SAME:
-        value = operand(world, scope, &node->args[0]);
-        return oh_value_same(value, operand(world, scope, &node->args[1]));
-    case OH_OP_ALL:
-    case OH_OP_ANY:
-    case OH_OP_NONE:
-        return quantify(world, scope, node);
-    case OH_OP_CURVE:
-        return oh_curve_at(node->constant.curve, oh_evaluate_number(world, scope, node->args));
-    default:
-        if (node->op <= OH_OP_AT_MOST)
-            return fold(world, scope, node);
-        value = oh_evaluate(world, scope, node);
-        if (OH_LIKELY(value.type != OH_TYPE_NIL))
-            return value.number;
-    }
+    double number = oh_evaluate_number(world, scope, &node->args[0]);
+    double low = oh_evaluate_number(world, scope, &node->args[1]);
+    return oh_clamp(number, low, oh_evaluate_number(world, scope, &node->args[2]));
+}
+
+static double are_same(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value left = operand(world, scope, &node->args[0]);
+    return oh_value_same(left, operand(world, scope, &node->args[1]));
+}
+
+static double follow_curve(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return oh_curve_at(node->constant.curve, oh_evaluate_number(world, scope, node->args));
+}
+
+static double missing_number(oh_scope *scope)
+{
     missing(scope);
     return NAN;
 }
 
+static double read_attribute(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value holder = operand(world, scope, node->args);
+    return OH_LIKELY(holder.type == OH_TYPE_UNIT) ? holder.unit->cells[node->id] : missing_number(scope);
+}
+
+static OH_NOINLINE double number_of_value(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value value = oh_evaluate(world, scope, node);
+    return OH_LIKELY(value.type != OH_TYPE_NIL) ? value.number : missing_number(scope);
+}
+
+static OH_NOINLINE double ask_distance(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value from = operand(world, scope, &node->args[1]);
+    oh_value to = from.type && scope->health == OH_SOUND ? operand(world, scope, &node->args[2]) : OH_NIL;
+    return to.type && scope->health == OH_SOUND ? oh_distance_between(world, from, to) : missing_number(scope);
+}
+
+static OH_NOINLINE double ask_tag(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value holder = operand(world, scope, node->args);
+    return holder.type && scope->health == OH_SOUND
+               ? oh_tag_held(world, holder.unit, node->args[1].constant.symbol->tag)
+               : missing_number(scope);
+}
+
+/* What AIs and selections ask all the time needs no oh_call. */
+static double ask(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    if (node->id == OH_WORD_DISTANCE && !world->long_ways)
+        return ask_distance(world, scope, node);
+    if (node->id == OH_WORD_HAS && node->args[1].op == OH_OP_CONSTANT && !world->long_ways)
+        return ask_tag(world, scope, node);
+    return number_of_value(world, scope, node);
+}
+
+/* Those that are left out fold their operands, or else give a value. */
+static double (*const formulas[OH_OP_CONVERT + 1])(oh_world *, oh_scope *,
+                                                   const oh_node *) = {[OH_OP_ADD] = add,
+                                                                       [OH_OP_SUBTRACT] = subtract,
+                                                                       [OH_OP_MULTIPLY] = multiply,
+                                                                       [OH_OP_DIVIDE] = divide,
+                                                                       [OH_OP_CLAMP] = clamp,
+                                                                       [OH_OP_ABOVE] = is_above,
+                                                                       [OH_OP_BELOW] = is_below,
+                                                                       [OH_OP_AT_LEAST] = is_at_least,
+                                                                       [OH_OP_AT_MOST] = is_at_most,
+                                                                       [OH_OP_SAME] = are_same,
+                                                                       [OH_OP_ALL] = quantify,
+                                                                       [OH_OP_ANY] = quantify,
+                                                                       [OH_OP_NONE] = quantify,
+                                                                       [OH_OP_ATTRIBUTE] = read_attribute,
+                                                                       [OH_OP_CALL] = ask,
+                                                                       [OH_OP_CURVE] = follow_curve};
+
+OH_INLINE double evaluate_compound(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    if (OH_LIKELY(formulas[node->op]))
+        return formulas[node->op](world, scope, node);
+    return node->op <= OH_OP_AT_MOST ? fold(world, scope, node) : number_of_value(world, scope, node);
+}
+
 /* Without listing them, since an encounter counts its monsters again at each death. */
-static uint32_t count_spawns(const oh_world *world, const oh_unit_data *spawner, const oh_symbol *name)
+static OH_NOINLINE double count_spawns(const oh_world *world, const oh_unit_data *spawner, const oh_symbol *name)
 {
     return name->meanings & OH_MEANS_UNIT ? oh_units_spawned_count(world, spawner, name->unit)
                                           : oh_instance_stacks(world, spawner, name->definition);
@@ -183,6 +236,8 @@ static uint32_t count_spawns(const oh_world *world, const oh_unit_data *spawner,
 double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     const oh_leaf *leaf = &node->leaf;
+    if (!leaf->kind)
+        return evaluate_compound(world, scope, node);
     const oh_message *message = scope->message;
     switch (leaf->kind) {
     case OH_LEAF_STACKS:
@@ -263,56 +318,89 @@ static oh_value read_other_state(oh_world *world, oh_scope *scope, const oh_node
     return value.type == OH_TYPE_LIST && node->type != OH_TYPE_LIST ? OH_NIL : value;
 }
 
-static oh_value evaluate_rare(oh_world *world, oh_scope *scope, const oh_node *node)
+static oh_value read_constant(oh_world *world, oh_scope *scope, const oh_node *node)
 {
-    oh_value value;
-    switch (node->op) {
-    case OH_OP_CHOOSE:
-        return operand(world, scope, &node->args[oh_evaluate_number(world, scope, node->args) != 0 ? 1 : 2]);
-    case OH_OP_CANDIDATE:
-        return oh_unit_value(scope->candidate);
-    case OH_OP_STATE:
-        return read_other_state(world, scope, node);
-    case OH_OP_DATA:
-        return scope->message ? oh_data_read(oh_message_layout(world, scope->message), scope->message->fields, node->id)
-                              : missing(scope);
-    case OH_OP_INDEX:
-        value = operand(world, scope, node->args);
-        return value.type ? oh_member_read(world, value, oh_evaluate_number(world, scope, &node->args[1]))
-                          : missing(scope);
-    case OH_OP_POINT:
-        return make_point(world, scope, node);
-    case OH_OP_IDS:
-        return make_ids(world, scope, node);
-    case OH_OP_RECORD:
-        return make_record(world, scope, node);
-    case OH_OP_PREDICATE:
-        value.predicate = oh_duplicate(world, &world->scratch, &(oh_predicate){test_compiled, node->args, scope},
-                                       sizeof(oh_predicate));
-        return value.predicate ? (oh_value){.type = OH_TYPE_PREDICATE, .predicate = value.predicate} : faulty(scope);
-    case OH_OP_CONVERT:
-        value = operand(world, scope, node->args);
-        return scope->health == OH_FAULTY || oh_convert(world, &value, (oh_type)node->type, node->id) ? value
-                                                                                                      : faulty(scope);
-    default:
-        return operand(world, scope, node);
-    }
+    (void)world, (void)scope;
+    return node->constant;
 }
+
+static oh_value read_root(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return node->op == OH_OP_CANDIDATE ? oh_unit_value(scope->candidate) : operand(world, scope, node);
+}
+
+static OH_NOINLINE oh_value read_field_of_any(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value receiver = operand(world, scope, node->args);
+    return OH_LIKELY(receiver.type) ? oh_field_read(world, (oh_word_id)node->id, receiver) : missing(scope);
+}
+
+static oh_value read_field(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    if (node->args->op == OH_OP_SELF)
+        return oh_field_read(world, (oh_word_id)node->id, operand(world, scope, node->args));
+    if (node->args->op == OH_OP_MESSAGE && scope->message)
+        return oh_field_read(world, (oh_word_id)node->id, oh_message_value(scope->message));
+    return read_field_of_any(world, scope, node);
+}
+
+static oh_value read_own_state(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return oh_state_read(world, scope, scope->self, node->id);
+}
+
+static oh_value read_data(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return scope->message ? oh_data_read(oh_message_layout(world, scope->message), scope->message->fields, node->id)
+                          : missing(scope);
+}
+
+static oh_value read_member(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value collection = operand(world, scope, node->args);
+    return collection.type ? oh_member_read(world, collection, oh_evaluate_number(world, scope, &node->args[1]))
+                           : missing(scope);
+}
+
+static oh_value choose(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return oh_evaluate(world, scope, &node->args[oh_evaluate_number(world, scope, node->args) != 0 ? 1 : 2]);
+}
+
+static oh_value make_predicate(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_predicate *predicate = oh_take(world, &world->scratch, sizeof *predicate);
+    if (!predicate)
+        return faulty(scope);
+    *predicate = (oh_predicate){test_compiled, node->args, scope};
+    return (oh_value){.type = OH_TYPE_PREDICATE, .predicate = predicate};
+}
+
+static oh_value convert(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    oh_value value = operand(world, scope, node->args);
+    return scope->health == OH_FAULTY || oh_convert(world, &value, (oh_type)node->type, node->id) ? value
+                                                                                                  : faulty(scope);
+}
+
+static OH_NOINLINE oh_value value_of_number(oh_world *world, oh_scope *scope, const oh_node *node)
+{
+    return (oh_value){.type = (oh_type)node->type, .number = oh_evaluate_formula(world, scope, node)};
+}
+
+/* Those that are left out give a number. */
+static oh_value (*const values[OH_OP_CONVERT + 1])(oh_world *, oh_scope *, const oh_node *) = {
+    [OH_OP_CHOOSE] = choose,          [OH_OP_CONSTANT] = read_constant,
+    [OH_OP_SELF] = read_root,         [OH_OP_OWNER] = read_root,
+    [OH_OP_MESSAGE] = read_root,      [OH_OP_CANDIDATE] = read_root,
+    [OH_OP_FIELD] = read_field,       [OH_OP_OWN_STATE] = read_own_state,
+    [OH_OP_STATE] = read_other_state, [OH_OP_DATA] = read_data,
+    [OH_OP_INDEX] = read_member,      [OH_OP_CALL] = oh_evaluate_call,
+    [OH_OP_POINT] = make_point,       [OH_OP_IDS] = make_ids,
+    [OH_OP_RECORD] = make_record,     [OH_OP_PREDICATE] = make_predicate,
+    [OH_OP_CONVERT] = convert};
 
 oh_value oh_evaluate(oh_world *world, oh_scope *scope, const oh_node *node)
 {
-    switch (node->op) {
-    case OH_OP_FIELD: {
-        oh_value receiver = operand(world, scope, node->args);
-        return OH_LIKELY(receiver.type) ? oh_field_read(world, (oh_word_id)node->id, receiver) : missing(scope);
-    }
-    case OH_OP_CALL:
-        return oh_evaluate_call(world, scope, node);
-    case OH_OP_OWN_STATE:
-        return oh_state_read(world, scope, scope->self, node->id);
-    default:
-        if (node->op < OH_OP_CHOOSE || node->op == OH_OP_ATTRIBUTE || node->op == OH_OP_CURVE)
-            return (oh_value){.type = (oh_type)node->type, .number = oh_evaluate_formula(world, scope, node)};
-        return evaluate_rare(world, scope, node);
-    }
+    return OH_LIKELY(values[node->op]) ? values[node->op](world, scope, node) : value_of_number(world, scope, node);
 }

@@ -82,7 +82,7 @@ static oh_value inside_of(oh_world *world, const oh_instance_data *instance)
     return oh_group_value(group);
 }
 
-static oh_value read_unit(oh_world *world, oh_word_id field, oh_unit_data *unit)
+static OH_NOINLINE oh_value read_unit(oh_world *world, oh_word_id field, oh_unit_data *unit)
 {
     switch (field) {
     case OH_WORD_UNIT_ALIVE:
@@ -108,7 +108,7 @@ static oh_value read_unit(oh_world *world, oh_word_id field, oh_unit_data *unit)
     }
 }
 
-static oh_value read_instance(oh_world *world, oh_word_id field, oh_instance_data *instance)
+static OH_NOINLINE oh_value read_instance(oh_world *world, oh_word_id field, oh_instance_data *instance)
 {
     switch (field) {
     case OH_WORD_SOURCE:
@@ -125,8 +125,6 @@ static oh_value read_instance(oh_world *world, oh_word_id field, oh_instance_dat
         return oh_number_value(oh_seconds(oh_now(world) - instance->began));
     case OH_WORD_ACTIVE:
         return oh_boolean_value(oh_is_on(instance));
-    case OH_WORD_TARGET:
-        return oh_unit_value(oh_unit_or_none(world, instance->target));
     case OH_WORD_AT:
         return oh_point_value(world, oh_place_at(world, oh_instance_value(instance)));
     case OH_WORD_FACING:
@@ -212,12 +210,10 @@ static oh_value read_knockback(oh_world *world, oh_word_id field, const oh_knock
 
 static oh_value read_contact(oh_world *world, oh_word_id field, const oh_contact *contact)
 {
-    if (field == OH_WORD_CONTACT_UNIT)
-        return oh_unit_value(contact->message.source);
     return field == OH_WORD_POINT ? oh_point_value(world, contact->point) : name_value(contact->part);
 }
 
-static oh_value read_message(oh_world *world, oh_word_id field, oh_message *message)
+static OH_NOINLINE oh_value read_message(oh_world *world, oh_word_id field, oh_message *message)
 {
     static const oh_id_list no_tags;
     oh_shape shape = world->rules->triggers[message->trigger].shape;
@@ -252,7 +248,7 @@ static oh_value read_message(oh_world *world, oh_word_id field, oh_message *mess
     }
 }
 
-static oh_value read_collection(oh_world *world, oh_word_id field, oh_value collection)
+static OH_NOINLINE oh_value read_collection(oh_world *world, oh_word_id field, oh_value collection)
 {
     uint32_t size = oh_collection_size(world, collection);
     if (field == OH_WORD_SIZE)
@@ -265,6 +261,10 @@ static oh_value read_collection(oh_world *world, oh_word_id field, oh_value coll
 
 oh_value oh_field_read_rare(oh_world *world, oh_word_id field, oh_value receiver)
 {
+    if (field == OH_WORD_TARGET)
+        return oh_unit_value(oh_unit_or_none(world, receiver.instance->target));
+    if (field == OH_WORD_CONTACT_UNIT)
+        return oh_unit_value(receiver.message->source);
     switch (receiver.type) {
     case OH_TYPE_UNIT:
         return read_unit(world, field, receiver.unit);

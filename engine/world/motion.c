@@ -43,10 +43,10 @@ double oh_unit_speed(oh_world *world, oh_unit_data *unit)
     return 0;
 }
 
-static oh_vec3 short_of_walls(oh_world *world, oh_vec3 from, oh_vec3 path, double radius)
+OH_INLINE oh_vec3 short_of_walls(oh_world *world, oh_vec3 from, oh_vec3 path, double radius)
 {
     oh_obstacle wall;
-    if (!world->space.trace || !oh_obstacle_on(world, from, path, OH_WALLS, NULL, &wall))
+    if (OH_LIKELY(!world->space.trace) || !oh_obstacle_on(world, from, path, OH_WALLS, NULL, &wall))
         return path;
     return oh_vec3_scale(path, oh_max(0, wall.fraction - (radius + 1e-4) / oh_vec3_length(path)));
 }

@@ -64,13 +64,6 @@ bool oh_obstacle_on(oh_world *world, oh_vec3 from, oh_vec3 path, uint32_t sorts,
            found;
 }
 
-bool oh_is_sheltered(oh_world *world, oh_vec3 from, const oh_unit_data *unit)
-{
-    oh_obstacle obstacle;
-    return (world->state.is.barrier_count || world->space.trace) &&
-           oh_obstacle_on(world, from, oh_vec3_sub(unit->at, from), OH_WALLS | OH_BARRIERS, NULL, &obstacle);
-}
-
 bool oh_ground_under(oh_world *world, oh_vec3 at, oh_surface *ground)
 {
     *ground = (oh_surface){{at.x, at.y, 0}, {0, 0, 1}};

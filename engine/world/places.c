@@ -10,11 +10,8 @@ const oh_vec3 *oh_cast_point(const oh_world *world, const oh_instance_data *cast
     return part->aimed ? &part->aim : NULL;
 }
 
-oh_vec3 oh_place_at(const oh_world *world, oh_value place)
+oh_vec3 oh_instance_place(const oh_world *world, const oh_instance_data *instance)
 {
-    if (place.type != OH_TYPE_INSTANCE)
-        return place.type == OH_TYPE_UNIT ? place.unit->at : *place.point;
-    const oh_instance_data *instance = place.instance;
     bool cast = instance->def->kind == OH_KIND_ABILITY;
     const oh_vec3 *point = cast || instance->flags & OH_INSTANCE_DRAFT ? oh_cast_point(world, instance) : NULL;
     if (point)
@@ -54,7 +51,7 @@ void oh_zone_index(oh_world *world, const oh_instance_data *zone)
         oh_out_of_memory(world);
 }
 
-static void build_unit_grid(oh_world *world)
+static OH_NOINLINE void build_unit_grid(oh_world *world)
 {
     oh_grid_begin(&world->unit_grid);
     for (uint32_t slot = 1; slot < world->state.units.used; slot++)
@@ -62,7 +59,7 @@ static void build_unit_grid(oh_world *world)
             index_unit(world, oh_unit_at(world, slot));
 }
 
-static void build_zone_grid(oh_world *world)
+static OH_NOINLINE void build_zone_grid(oh_world *world)
 {
     oh_grid_begin(&world->zone_grid);
     for (uint32_t slot = 1; slot < world->state.instances.used; slot++) {
@@ -72,16 +69,13 @@ static void build_zone_grid(oh_world *world)
     }
 }
 
-static uint32_t find(oh_world *world, const oh_grid *grid, const oh_grid_query *query)
+OH_INLINE uint32_t find(oh_world *world, const oh_grid *grid, const oh_sphere *sphere, oh_grid_filter filter)
 {
-    if (!oh_work_admits(world, oh_grid_is_exhaustive(grid, query->radius) ? grid->population / 2 : 0))
+    if (oh_grid_is_exhaustive(grid, sphere->radius) &&
+        (!grid->roster.count || !oh_work_admits(world, grid->roster.count / 2)))
         return 0;
-    if (!OH_ARRAY_RESERVE(&world->allocator, world->found, grid->population)) {
-        oh_out_of_memory(world);
-        return 0;
-    }
-    uint32_t count = oh_grid_find(grid, query, world->found.items);
-    return oh_work_admits(world, (uint64_t)OH_WORK_OF_CANDIDATE * count) ? count : 0;
+    uint32_t count = oh_grid_find(grid, sphere->centre.x, sphere->centre.y, sphere->radius, filter);
+    return count && oh_work_admits(world, (uint64_t)OH_WORK_OF_CANDIDATE * count) ? count : 0;
 }
 
 /* Gives how many the host has, which may be more than `room`. */
@@ -99,7 +93,7 @@ static uint32_t overlap(oh_world *world, oh_sphere sphere, uint32_t room)
     return answered;
 }
 
-static uint32_t ask_host(oh_world *world, oh_sphere sphere)
+static OH_NOINLINE uint32_t ask_host(oh_world *world, oh_sphere sphere)
 {
     enum { MOST_ANSWERS = 1 << 24 };
     uint32_t room = world->state.is.unit_count;
@@ -131,13 +125,10 @@ const uint32_t *oh_units_near(oh_world *world, oh_sphere sphere, const oh_unit_d
     }
     if (!world->unit_grid.built)
         build_unit_grid(world);
-    oh_grid_query query = {.centre = sphere.centre, .radius = sphere.radius};
-    if (side != OH_SIDE_ALL && asker->team) {
-        query.match = side == OH_SIDE_ALLIES ? OH_THIS_LABEL : OH_OTHER_LABELS;
-        query.label = asker->team;
-    }
-    *count = find(world, &world->unit_grid, &query);
-    return world->found.items;
+    bool sided = side != OH_SIDE_ALL && asker->team;
+    *count = find(world, &world->unit_grid, &sphere,
+                  sided ? (oh_grid_filter){asker->team, side == OH_SIDE_ALLIES} : OH_ANY_LABEL);
+    return world->unit_grid.found.items;
 }
 
 bool oh_search_is_exhaustive(oh_world *world, double radius)
@@ -151,15 +142,16 @@ uint64_t *oh_zones_near(oh_world *world, oh_sphere sphere, uint32_t *count)
 {
     if (!world->zone_grid.built)
         build_zone_grid(world);
-    *count = find(world, &world->zone_grid, &(oh_grid_query){.centre = sphere.centre, .radius = sphere.radius});
+    *count = find(world, &world->zone_grid, &sphere, OH_ANY_LABEL);
     uint64_t *ids = *count ? oh_take(world, &world->scratch, *count * sizeof *ids) : NULL;
     if (!ids) {
         *count = 0;
         return NULL;
     }
     for (uint32_t i = 0; i < *count; i++)
-        ids[i] = oh_instance_at(world, world->found.items[i])->id;
-    oh_sort_ids(ids, *count);
+        ids[i] = oh_instance_at(world, world->zone_grid.found.items[i])->id;
+    if (*count > 1)
+        oh_sort_ids(ids, *count);
     return ids;
 }
 
@@ -180,7 +172,7 @@ static void carry_zones(oh_world *world, const oh_unit_data *unit)
     }
 }
 
-static void tell_zones(oh_world *world, oh_unit_data *unit, oh_sphere sphere, bool only_its_own)
+OH_INLINE void tell_zones(oh_world *world, oh_unit_data *unit, oh_sphere sphere, bool only_its_own)
 {
     uint32_t count;
     const uint64_t *ids = oh_zones_near(world, sphere, &count);
@@ -191,10 +183,8 @@ static void tell_zones(oh_world *world, oh_unit_data *unit, oh_sphere sphere, bo
     }
 }
 
-void oh_space_update(oh_world *world, oh_unit_data *unit, oh_vec3 from)
+static void update_zones(oh_world *world, oh_unit_data *unit, oh_vec3 from)
 {
-    if (world->unit_grid.built)
-        index_unit(world, unit);
     if (!world->state.is.zone_count || unit->kind->kind != OH_KIND_UNIT)
         return;
     /* One search covers a short step. A jump leaves its old zones before it enters new ones. */
@@ -205,6 +195,13 @@ void oh_space_update(oh_world *world, oh_unit_data *unit, oh_vec3 from)
     tell_zones(world, unit, (oh_sphere){unit->at, radius + (step > 1 ? 0 : step)}, false);
     if (!oh_exists(unit))
         oh_projectiles_lose(world, unit);
+}
+
+void oh_space_update(oh_world *world, oh_unit_data *unit, oh_vec3 from)
+{
+    if (world->unit_grid.built)
+        index_unit(world, unit);
+    update_zones(world, unit, from);
 }
 
 void oh_unit_put(oh_world *world, oh_unit_data *unit, oh_vec3 at)
@@ -218,8 +215,7 @@ void oh_unit_put(oh_world *world, oh_unit_data *unit, oh_vec3 at)
         index_unit(world, unit);
     if (unit->flags & OH_UNIT_CARRIES_ZONES)
         carry_zones(world, unit);
-    if (world->state.is.zone_count)
-        oh_space_update(world, unit, from);
+    update_zones(world, unit, from);
 }
 
 void oh_unit_turn(oh_world *world, oh_unit_data *unit, oh_vec3 direction)

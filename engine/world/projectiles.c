@@ -136,8 +136,9 @@ void oh_projectile_fly(oh_world *world, oh_instance_data *projectile)
     oh_vec3 from = flight->at;
     oh_vec3 path = oh_vec3_scale(flight->facing, flight->speed * seconds);
     path.z -= flight->gravity * seconds * seconds / 2;
-    oh_obstacle obstacle;
-    bool stopped = oh_obstacle_on(world, from, path, OH_WALLS | OH_FLOOR | OH_BARRIERS, projectile, &obstacle);
+    oh_obstacle obstacle = {.fraction = 1};
+    bool stopped = (path.z < 0 || !oh_space_is_open(world)) &&
+                   oh_obstacle_on(world, from, path, OH_WALLS | OH_FLOOR | OH_BARRIERS, projectile, &obstacle);
     path = oh_vec3_scale(path, obstacle.fraction);
     if (!world->space.detects_contacts && oh_is_on(projectile))
         touch_along(world, projectile, path);

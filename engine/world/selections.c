@@ -3,6 +3,8 @@
 
 #define FIRST_RING 4.0
 
+enum { MANY_MEMBERS = 48 };
+
 oh_selection oh_selection_around(oh_unit_data *asker, oh_side side)
 {
     return (oh_selection){.asker = asker,
@@ -23,7 +25,7 @@ static bool nearer(const oh_member *a, const oh_member *b)
 }
 
 /* Shell's sort, since qsort() may allocate and is several times slower on groups of these sizes. */
-void oh_members_sort(oh_member *members, uint32_t count)
+void oh_members_sort_several(oh_member *members, uint32_t count)
 {
     uint32_t gap = 1;
     while (gap < count / 9)
@@ -39,11 +41,38 @@ void oh_members_sort(oh_member *members, uint32_t count)
     }
 }
 
+/* Deals a crowd into rings of equal area, one for each member, which leaves next to nothing to sort in any. */
+static OH_NOINLINE void sort_crowd(oh_world *world, oh_member *members, uint32_t count)
+{
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    const oh_member *unsorted = oh_duplicate(world, &world->scratch, members, count * sizeof *members);
+    uint32_t *ring_of = oh_take(world, &world->scratch, (2 * (size_t)count + 1) * sizeof *ring_of);
+    if (!unsorted || !ring_of)
+        return;
+    uint32_t *starts = memset(ring_of + count, 0, (count + 1) * sizeof *starts);
+    double farthest = OH_TOUCH;
+    for (uint32_t i = 0; i < count; i++)
+        farthest = members[i].distance > farthest ? members[i].distance : farthest;
+    double scale = (count - 1) / (farthest * farthest);
+    for (uint32_t i = 0; i < count; i++) {
+        ring_of[i] = (uint32_t)(members[i].distance * members[i].distance * scale);
+        starts[ring_of[i]]++;
+    }
+    for (uint32_t ring = 1; ring <= count; ring++)
+        starts[ring] += starts[ring - 1];
+    for (uint32_t i = count; i--;)
+        members[--starts[ring_of[i]]] = unsorted[i];
+    for (uint32_t ring = 0; ring < count; ring++)
+        oh_members_sort(members + starts[ring], starts[ring + 1] - starts[ring]);
+    oh_arena_rewind(&world->scratch, mark);
+}
+
 struct search {
     const oh_selection *selection;
     oh_vec3 centre;
-    oh_vec3 path; /* Of a ray. */
-    bool blast;   /* Barriers and walls shelter from it. */
+    oh_vec3 path;  /* Of a ray, */
+    double length; /* and its length. */
+    bool blast;    /* Barriers and walls shelter from it. */
     oh_group *group;
     uint32_t room;
     const oh_group *taken; /* Earlier hops. */
@@ -61,7 +90,7 @@ static bool is_beside_ray(const struct search *search, const oh_unit_data *unit)
 {
     double along = oh_vec3_dot(oh_vec3_sub(unit->at, search->centre), search->selection->direction);
     double reach = unit->kind->unit.reach + OH_TOUCH;
-    return along >= -reach && along <= oh_vec3_length(search->path) + reach;
+    return along >= -reach && along <= search->length + reach;
 }
 
 static bool measure(const struct search *search, const oh_unit_data *unit, oh_member *member)
@@ -71,7 +100,7 @@ static bool measure(const struct search *search, const oh_unit_data *unit, oh_me
         if (!is_beside_ray(search, unit) ||
             !oh_sweep_unit((oh_sphere){search->centre, selection->width / 2}, search->path, unit, member))
             return false;
-        member->distance *= oh_vec3_length(search->path);
+        member->distance *= search->length;
         return true;
     }
     *member = (oh_member){.id = unit->id, .distance = oh_distance_to_unit(search->centre, unit)};
@@ -93,8 +122,7 @@ static uint32_t gather_ring(oh_world *world, struct search *search, double inner
     const oh_selection *selection = search->selection;
     oh_sphere sphere = {search->centre, outer};
     if (selection->ray >= 0)
-        sphere = (oh_sphere){oh_vec3_step(search->centre, search->path, 0.5),
-                             (oh_vec3_length(search->path) + selection->width) / 2};
+        sphere = (oh_sphere){oh_vec3_step(search->centre, search->path, 0.5), (search->length + selection->width) / 2};
     uint32_t count;
     const uint32_t *slots = oh_units_near(world, sphere, selection->asker, selection->side, &count);
     for (uint32_t i = 0; i < count; i++) {
@@ -139,7 +167,9 @@ static bool accept_ring(oh_world *world, struct search *search, uint32_t count, 
     if (just_one)
         bring_nearest_first(ring, count);
     for (uint32_t i = 0; i < count && group->count < wanted; i++) {
-        if (i == just_one)
+        if (i == just_one && count - i >= MANY_MEMBERS)
+            sort_crowd(world, ring + i, count - i);
+        else if (i == just_one)
             oh_members_sort(ring + i, count - i);
         oh_unit_data *unit = oh_unit_at(world, oh_id_slot(ring[i].id));
         bool holds = !search->blast || !oh_is_sheltered(world, search->centre, unit);
@@ -157,8 +187,11 @@ static oh_group *search_outward(oh_world *world, struct search *search, uint32_t
     double within = search->selection->within;
     double inner = -1;
     double outer = wanted == OH_NONE || search->selection->ray >= 0 ? within : FIRST_RING;
-    for (;; inner = outer, outer *= 2) {
-        if (outer > within || oh_search_is_exhaustive(world, outer))
+    bool guessing = search->selection->likely > 0 && search->selection->ray < 0 && !world->space.overlap;
+    if (guessing)
+        outer = search->selection->likely;
+    for (;; inner = outer, outer = oh_max(2 * outer, FIRST_RING), guessing = false) {
+        if (outer >= within || (!guessing && oh_search_is_exhaustive(world, outer)))
             outer = within;
         uint32_t count = gather_ring(world, search, inner, outer);
         if (!search->group || !accept_ring(world, search, count, wanted))
@@ -203,6 +236,7 @@ oh_group *oh_select(oh_world *world, const oh_selection *selection)
         if (!selection->through &&
             oh_obstacle_on(world, search.centre, search.path, OH_WALLS | OH_BARRIERS, NULL, &obstacle))
             search.path = oh_vec3_scale(search.path, obstacle.fraction);
+        search.length = oh_vec3_length(search.path);
     }
     oh_group *group =
         selection->hops == OH_NONE

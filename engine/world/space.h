@@ -28,7 +28,22 @@ OH_INLINE double oh_distance_to_unit(oh_vec3 from, const oh_unit_data *unit)
 /* places.c */
 /* The point that a cast or a draft was given, or NULL. */
 const oh_vec3 *oh_cast_point(const oh_world *world, const oh_instance_data *cast);
-oh_vec3 oh_place_at(const oh_world *world, oh_value place);
+oh_vec3 oh_instance_place(const oh_world *world, const oh_instance_data *instance);
+
+OH_INLINE oh_vec3 oh_place_at(const oh_world *world, oh_value place)
+{
+    if (place.type == OH_TYPE_INSTANCE)
+        return oh_instance_place(world, place.instance);
+    return place.type == OH_TYPE_UNIT ? place.unit->at : *place.point;
+}
+
+OH_INLINE double oh_distance_between(const oh_world *world, oh_value from, oh_value to)
+{
+    oh_vec3 start = oh_place_at(world, from);
+    return to.type == OH_TYPE_UNIT ? oh_distance_to_unit(start, to.unit)
+                                   : oh_vec3_distance(start, oh_place_at(world, to));
+}
+
 /* NULL for a bare position. */
 const oh_vec3 *oh_place_facing(const oh_world *world, oh_value place);
 void oh_unit_put(oh_world *world, oh_unit_data *unit, oh_vec3 at);
@@ -60,7 +75,20 @@ enum { OH_WALLS = 1, OH_FLOOR = 2, OH_BARRIERS = 4 };
 /* The first thing of these sorts on a path. `self` is a zone that does not stop itself, or NULL. */
 bool oh_obstacle_on(oh_world *world, oh_vec3 from, oh_vec3 path, uint32_t sorts, const oh_instance_data *self,
                     oh_obstacle *obstacle);
-bool oh_is_sheltered(oh_world *world, oh_vec3 from, const oh_unit_data *unit);
+
+/* Whether nothing but the floor can be in the way. */
+OH_INLINE bool oh_space_is_open(const oh_world *world)
+{
+    return !world->state.is.barrier_count && !world->space.trace;
+}
+
+OH_INLINE bool oh_is_sheltered(oh_world *world, oh_vec3 from, const oh_unit_data *unit)
+{
+    oh_obstacle obstacle;
+    return !oh_space_is_open(world) &&
+           oh_obstacle_on(world, from, oh_vec3_sub(unit->at, from), OH_WALLS | OH_BARRIERS, NULL, &obstacle);
+}
+
 bool oh_ground_under(oh_world *world, oh_vec3 at, oh_surface *ground);
 bool oh_has_room(oh_world *world, oh_vec3 at, double radius, double height);
 /* Whether a sphere that moves along a path touches the unit. It fills in how far along, where and on which part. */
@@ -73,6 +101,7 @@ typedef struct oh_selection {
     oh_side side;
     oh_vec3 centre, direction;
     double within, cone, ray, width; /* A ray below 0: none. */
+    double likely;                   /* How far to look first for the nearest, or 0. It changes no result. */
     uint32_t nearest, hops;          /* OH_NONE: not given. */
     const oh_unit_data *except;
     uint32_t hidden;
@@ -83,7 +112,14 @@ typedef struct oh_selection {
 oh_selection oh_selection_around(oh_unit_data *asker, oh_side side);
 /* NULL after an error. */
 oh_group *oh_select(oh_world *world, const oh_selection *selection);
-void oh_members_sort(oh_member *members, uint32_t count);
+void oh_members_sort_several(oh_member *members, uint32_t count);
+
+/* Nearest first, and then oldest. */
+OH_INLINE void oh_members_sort(oh_member *members, uint32_t count)
+{
+    if (count > 1)
+        oh_members_sort_several(members, count);
+}
 
 /* auras.c */
 void oh_zone_hold_aura(oh_world *world, oh_instance_data *zone, oh_unit_data *unit);

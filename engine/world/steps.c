@@ -20,12 +20,6 @@ static int32_t cause_here(oh_world *world)
     return world->log.wanted ? oh_log_cause(world) : -1;
 }
 
-const oh_step *oh_steps_waiting(const oh_world *world, const oh_instance_data *instance)
-{
-    const oh_steps_part *steps = instance->steps ? oh_steps_of(world, instance) : NULL;
-    return steps && steps->phase == OH_PHASE_WAITING ? &instance->def->steps[steps->step] : NULL;
-}
-
 void oh_steps_listen(oh_world *world, oh_instance_data *instance, bool on)
 {
     const oh_step *step = oh_steps_waiting(world, instance);

@@ -120,6 +120,9 @@ OH_VERB_BODY(CUE)
     const oh_id_list *tags = OH_ARG_OR(TAGS, ids, NULL);
     oh_cue_raise(world, call->receiver.unit, OH_ARG(KIND).text, tags, NULL,
                  oh_place_argument(world, call, OH_ARG_AT, &at), 0);
+    /* Nothing reads the answer of a compiled action. */
+    if (world->frame && world->frame->action && world->frame->action->op == OH_OP_CALL)
+        return true;
     return oh_answer(call, oh_text_value(oh_cue_choose(world, call->receiver.unit, OH_ARG(KIND).text, tags)));
 }
 

@@ -133,6 +133,10 @@ static bool select_side(oh_world *world, oh_call *call, oh_side side)
     selection.hidden = OH_ARG_OR(NAME, symbol->tag, OH_NONE);
     selection.where = OH_ARG_OR(WHERE, predicate, NULL);
     selection.through = OH_ARG_OR(THROUGH, number, looking) != 0;
+    /* Mostly it sees whom it saw last. */
+    const oh_unit_data *seen = looking ? oh_unit_or_none(world, world->frame->scope.self->target) : NULL;
+    if (seen && oh_is_alive(seen) && !world->long_ways)
+        selection.likely = oh_distance_to_unit(selection.centre, seen) + OH_TOUCH;
     oh_group *group = oh_select(world, &selection);
     return group && oh_answer(call, oh_group_value(group));
 }
@@ -182,10 +186,7 @@ OH_VERB_BODY(OFFSET)
 
 OH_VERB_BODY(DISTANCE)
 {
-    oh_vec3 from = oh_place_at(world, OH_ARG(FROM));
-    return oh_answer(call, oh_number_value(OH_ARG(AT).type == OH_TYPE_UNIT
-                                               ? oh_distance_to_unit(from, OH_ARG(AT).unit)
-                                               : oh_vec3_distance(from, oh_place_at(world, OH_ARG(AT)))));
+    return oh_answer(call, oh_number_value(oh_distance_between(world, OH_ARG(FROM), OH_ARG(AT))));
 }
 
 OH_VERB_BODY(ANGLE)

@@ -96,6 +96,11 @@ static void unsubscribe_others(oh_world *world, oh_instance_data *instance, cons
     }
 }
 
+static uint64_t key_of(const oh_unit_data *unit)
+{
+    return unit ? unit->id : 0;
+}
+
 void oh_watch_begin(oh_world *world, oh_instance_data *instance)
 {
     oh_reads own = instance->def->reads;
@@ -109,9 +114,14 @@ void oh_watch_begin(oh_world *world, oh_instance_data *instance)
         return;
     uint32_t count = own.count ? gather(world, instance, own, interests, 0) : 0;
     count = merge(interests, of_slot.count ? gather(world, instance, of_slot, interests, count) : count);
-    unsubscribe_others(world, instance, interests, count);
+    uint32_t known = 0;
+    for (uint32_t i = 0; i < count; i++)
+        known += oh_ids_have(world, rare->watching, key_of(interests[i].unit));
+    if (known < rare->watching.count)
+        unsubscribe_others(world, instance, interests, count);
     for (uint32_t i = 0; i < count; i++) {
-        oh_ids_add(world, &rare->watching, interests[i].unit ? interests[i].unit->id : 0);
+        if (known < count)
+            oh_ids_add(world, &rare->watching, key_of(interests[i].unit));
         subscribe(world, interests[i].unit, instance->id, interests[i].topics);
     }
 }

@@ -106,7 +106,10 @@ void oh_zone_moved(oh_world *world, oh_instance_data *zone)
 {
     oh_zone_index(world, zone);
     oh_instance_changed(world, zone, oh_owner(world, zone));
-    oh_zone_switched(world, zone);
+    /* Most projectiles fly with nobody inside, and look for units themselves. */
+    const oh_zone_part *part = oh_zone_of(world, zone);
+    if (part->moved == OH_FOREVER || part->inside.count || zone->def->zone.barrier != OH_BARRIER_NONE)
+        oh_zone_switched(world, zone);
 }
 
 void oh_zone_count(oh_world *world, const oh_instance_data *zone, int change)

@@ -105,3 +105,23 @@ TEST(short_ways_reach_the_same_state_as_the_long)
     }
     oh_rules_release(plain);
 }
+
+TEST(ais_and_casts_reach_the_same_state_both_ways)
+{
+    oh_rules *game;
+    oh_rules_load(&(oh_rules_def){.folder = ARENA_FOLDER "/../../.."}, &game, NULL);
+    ck_assert(game);
+    oh_world *brief = oh_world_create(game, &(oh_world_def){.seed = 1});
+    oh_world *thorough = oh_world_create(game, &(oh_world_def){.seed = 1, .events = OH_ALL_EVENTS});
+    OK(oh_world_start(brief, "Gauntlet", NULL));
+    OK(oh_world_start(thorough, "Gauntlet", NULL));
+    for (int second = 0; !oh_world_outcome(thorough); second++) {
+        OK(oh_world_advance(brief, OH_SECOND));
+        OK(oh_world_advance(thorough, OH_SECOND));
+        QUIETLY(hash_of(brief) == hash_of(thorough), "second %d", second);
+        oh_world_events(thorough);
+    }
+    oh_world_destroy(brief);
+    oh_world_destroy(thorough);
+    oh_rules_release(game);
+}
