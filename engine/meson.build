@@ -142,6 +142,7 @@ engine_sources = files(
   'lua/restoring.c',
   'lua/routines/code.c',
   'lua/routines/constants.c',
+  'lua/routines/foresight.c',
   'lua/routines/members.c',
   'lua/routines/operators.c',
   'lua/routines/run.c',

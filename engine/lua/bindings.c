@@ -30,10 +30,26 @@ static int push_reply(lua_State *lua, oh_reply reply)
     return reply.count;
 }
 
-/* Only for an __index, which has the table of verbs as its upvalue. */
+static int call_method(lua_State *lua, oh_word_id verb);
+
+/* A function for each verb, as one without upvalues is the quickest for Lua to push and to call. */
+#define OH_FIELD(id, ...)
+#define OH_VERB(id, ...)                                                                                               \
+    static int method_##id(lua_State *lua)                                                                             \
+    {                                                                                                                  \
+        return call_method(lua, OH_WORD_##id);                                                                         \
+    }
+#include "rules/words.inc"
+
+static const lua_CFunction methods[OH_WORD_COUNT] = {
+#define OH_FIELD(id, ...)
+#define OH_VERB(id, ...) [OH_WORD_##id] = method_##id,
+#include "rules/words.inc"
+};
+
 static int push_verb(lua_State *lua, const oh_word *word)
 {
-    lua_rawgeti(lua, lua_upvalueindex(1), oh_word_index(word) + 1);
+    lua_pushcfunction(lua, methods[oh_word_index(word)]);
     return 1;
 }
 
@@ -81,9 +97,9 @@ int oh_lua_call_verb(lua_State *lua, const oh_word *word, oh_value receiver, int
     return conclude(lua, word, &call, sound, mark);
 }
 
-static int call_method(lua_State *lua)
+static OH_NOINLINE int call_method(lua_State *lua, oh_word_id verb)
 {
-    const oh_word *word = lua_touserdata(lua, lua_upvalueindex(1));
+    const oh_word *word = &oh_words[verb];
     bool gone;
     oh_value receiver = oh_lua_handle(lua, 1, &gone);
     if (gone && receiver.type == OH_TYPE_INSTANCE && word->flags & OH_WORD_WHEN_GONE)
@@ -243,7 +259,10 @@ static int write_member(lua_State *lua)
 
 bool oh_lua_runs_verbs(lua_CFunction function)
 {
-    return function == call_method || function == write_member;
+    for (int id = 0; function && id < OH_WORD_COUNT; id++)
+        if (function == methods[id])
+            return true;
+    return function == write_member;
 }
 
 static int read_size(lua_State *lua)
@@ -283,28 +302,18 @@ static int walk_members(lua_State *lua)
     return 3;
 }
 
-/* The table of verbs is on top of the stack. */
 static void push_metatable(lua_State *lua, const char *name, bool sized)
 {
-    static const luaL_Reg methods[] = {
+    static const luaL_Reg events[] = {
         {"__len", read_size},     {"__pairs", walk_members},        {"__newindex", write_member},
         {"__tostring", describe}, {"__concat", oh_lua_concatenate}, {NULL, NULL}};
-    oh_lua_metatable(lua, name, sized ? methods : methods + 2);
-    lua_pushvalue(lua, -2);
-    lua_pushcclosure(lua, sized ? read_collection_member : read_handle_member, 1);
+    oh_lua_metatable(lua, name, sized ? events : events + 2);
+    lua_pushcfunction(lua, sized ? read_collection_member : read_handle_member);
     lua_setfield(lua, -2, "__index");
 }
 
 void oh_open_bindings(lua_State *lua)
 {
-    lua_createtable(lua, OH_WORD_COUNT, 0);
-    for (int id = 0; id < OH_WORD_COUNT; id++) {
-        if (!oh_words[id].params)
-            continue;
-        lua_pushlightuserdata(lua, (void *)&oh_words[id]);
-        lua_pushcclosure(lua, call_method, 1);
-        lua_rawseti(lua, -2, id + 1);
-    }
     push_metatable(lua, "group", true);
     lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_GROUP_META);
     push_metatable(lua, "list", true);
@@ -313,5 +322,5 @@ void oh_open_bindings(lua_State *lua)
     lua_pushlightuserdata(lua, NULL);
     lua_insert(lua, -2);
     lua_setmetatable(lua, -2);
-    lua_pop(lua, 2);
+    lua_pop(lua, 1);
 }

@@ -35,6 +35,10 @@ typedef enum oh_move_kind {
     OH_MOVE_CLEAR,      /* a to a + b = nil */
     OH_MOVE_READ,       /* a = b[right] */
     OH_MOVE_METHOD,     /* a, a + 1 = b[constant], b */
+    OH_MOVE_READ_OWNER, /* These four are the two above, for a name that nearly always means one thing. */
+    OH_MOVE_READ_STAT,
+    OH_MOVE_READ_FIELD,
+    OH_MOVE_UNIT_METHOD,
     OH_MOVE_WRITE,      /* a[key] = right */
     OH_MOVE_NEW_TABLE,  /* a = a table with room for b entries */
     OH_MOVE_SET_ITEMS,  /* a's items = the b registers after it */
@@ -55,13 +59,28 @@ typedef enum oh_move_kind {
     OH_MOVE_WALK_NEXT
 } oh_move_kind;
 
+/* A call's last arguments, which are constants, as one verb takes them. */
+typedef struct oh_prepared {
+    uint32_t varying; /* The arguments before them, with the receiver. */
+    uint32_t count;
+    uint64_t given;
+    struct oh_prepared_argument {
+        oh_arg slot;
+        oh_value value;
+    } arguments[];
+} oh_prepared;
+
 typedef struct oh_move {
     uint8_t kind, a, b, c;
     uint8_t op; /* oh_op */
     bool has_constant, wanted;
     int32_t jump; /* From the next move. */
     oh_value constant;
-    const char *key;
+    const oh_word *word; /* The verb that a method or a call expects. */
+    union {
+        const char *key;
+        const oh_prepared *prepared; /* For that verb, or NULL. */
+    };
     oh_place place;
 } oh_move;
 
@@ -123,7 +142,11 @@ OH_INLINE void oh_value_copy(oh_value *to, const oh_value *from)
 
 OH_INLINE void oh_routine_note(oh_routine_call *run, oh_reply reply)
 {
-    *run->journal_end++ = reply;
+    oh_reply *entry = run->journal_end++;
+    oh_value_copy(&entry->value, &reply.value);
+    entry->reason = reply.reason;
+    entry->count = reply.count;
+    entry->failed = reply.failed;
 }
 
 /* For a read whose value needs no scratch memory. */
@@ -131,6 +154,14 @@ OH_INLINE bool oh_routine_reply(oh_routine_call *run, oh_value given, oh_value *
 {
     oh_routine_note(run, (oh_reply){given, .count = 1});
     *value = given;
+    return true;
+}
+
+OH_INLINE bool oh_options_are_complete(const oh_param *table, uint64_t given)
+{
+    for (const oh_param *option = table->options; option->name; option++)
+        if (option->required && !(given >> option->slot & 1))
+            return false;
     return true;
 }
 
@@ -180,6 +211,9 @@ bool oh_function_is_brief(oh_translation *translation);
 /* translate.c: of the Lua function on top of the stack. NULL if it would give up every time. */
 const oh_routine *oh_translate_function(oh_translation *translation);
 
+/* foresight.c: specialises moves for the receivers and verbs that they are likely to meet. */
+void oh_moves_foresee(oh_translation *translation, oh_move *moves, uint32_t count);
+
 /* run.c. The arguments follow `callee`, and the results replace it. Returns their number, or OH_GAVE_UP. */
 int oh_routine_perform(oh_routine_call *run, oh_value *callee, uint32_t count);
 
@@ -222,6 +256,8 @@ bool oh_routine_keep(oh_routine_call *run, oh_reply *reply, oh_arena_mark mark);
 
 /* verbs.c. It is called as oh_routine_perform() is. */
 int oh_routine_verb(oh_routine_call *run, oh_value *callee, uint32_t count);
+/* The same, for a move that is prepared for this verb, on a unit. */
+int oh_routine_prepared_verb(oh_routine_call *run, oh_value *callee, const oh_move *move);
 bool oh_routine_assignment(oh_routine_call *run, oh_value holder, const char *key, oh_value value);
 
 /* operators.c */

@@ -25,25 +25,35 @@ OH_INLINE bool pay_for_moves(oh_routine_call *run, uint32_t count)
     return oh_routine_charge(run, count) && (OH_LIKELY(run->steps <= run->journal_room) || lengthen_journal(run));
 }
 
-/* Nearly every read is of an attribute, a verb, a unit or a float, by a constant name. */
-OH_INLINE bool read_member(oh_routine_call *run, const oh_value *holder, const oh_value *key, oh_value *value)
+/* Most reads by a constant name are of a verb, a unit or a float. */
+OH_INLINE bool read_named(oh_routine_call *run, const oh_value *holder, const oh_value *key, oh_value *value)
 {
-    const oh_word *word = NULL;
-    if (OH_UNLIKELY(key->type != OH_TYPE_NAME))
+    oh_shape shape = holder->type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE;
+    if (holder->type == OH_TYPE_MESSAGE && holder->message->trigger < OH_BUILT_IN_TRIGGERS)
+        shape = run->world->rules->triggers[holder->message->trigger].shape;
+    else if (holder->type != OH_TYPE_UNIT && holder->type != OH_TYPE_INSTANCE)
         return oh_routine_read(run, *holder, *key, value);
-    if (holder->type == OH_TYPE_UNIT && key->symbol->meanings & OH_MEANS_STAT)
-        return oh_routine_reply(run, oh_number_value(holder->unit->cells[key->symbol->attribute]), value);
-    if (holder->type == OH_TYPE_UNIT)
-        word = oh_symbol_word(key->symbol, OH_SHAPE_UNIT);
-    else if (holder->type == OH_TYPE_INSTANCE)
-        word = oh_symbol_word(key->symbol, OH_SHAPE_INSTANCE);
-    else if (holder->type == OH_TYPE_MESSAGE && holder->message->trigger < OH_BUILT_IN_TRIGGERS)
-        word = oh_symbol_word(key->symbol, run->world->rules->triggers[holder->message->trigger].shape);
+    uint32_t number = key->symbol->words[shape];
+    const oh_word *word = number ? &oh_words[number - 1] : NULL;
     if (word && word->params)
         return oh_routine_reply(run, oh_verb_value(word), value);
     if (word && oh_field_is_plain(word) && oh_stage_allows(run->world, word->triggers))
-        return oh_routine_reply(run, oh_field_read(run->world, oh_word_index(word), *holder), value);
+        return oh_routine_reply(run, oh_field_read(run->world, (oh_word_id)(number - 1), *holder), value);
     return oh_routine_read(run, *holder, *key, value);
+}
+
+OH_INLINE bool read_owner(oh_routine_call *run, const oh_move *move, const oh_value *holder, oh_value *value)
+{
+    if (OH_UNLIKELY(holder->type != OH_TYPE_INSTANCE))
+        return oh_routine_read(run, *holder, move->constant, value);
+    return oh_routine_reply(run, oh_field_read(run->world, OH_WORD_OWNER, *holder), value);
+}
+
+OH_INLINE bool read_stat(oh_routine_call *run, const oh_move *move, const oh_value *holder, oh_value *value)
+{
+    if (OH_UNLIKELY(holder->type != OH_TYPE_UNIT))
+        return oh_routine_read(run, *holder, move->constant, value);
+    return oh_routine_reply(run, oh_number_value(holder->unit->cells[move->constant.symbol->attribute]), value);
 }
 
 OH_INLINE bool calculate(oh_op op, oh_value a, oh_value b, oh_value *result)
@@ -115,8 +125,10 @@ static bool fetch(oh_routine_call *run, oh_value *loop, uint32_t variables)
 /* `top` is the end of the results of the call before, if it left them all. */
 OH_INLINE int call(oh_routine_call *run, const oh_move *move, oh_value *callee, const oh_value *top)
 {
-    uint32_t count = move->b ? move->b - 1U : (uint32_t)(top - callee - 1);
     run->call = move;
+    if (callee->type == OH_TYPE_VERB && callee->word == move->word && callee[1].type == OH_TYPE_UNIT)
+        return oh_routine_prepared_verb(run, callee, move);
+    uint32_t count = move->b ? move->b - 1U : (uint32_t)(top - callee - 1);
     if (callee->type == OH_TYPE_VERB)
         return oh_routine_verb(run, callee, count);
     return callee->type == OH_TYPE_ROUTINE ? oh_routine_perform(run, callee, count) : oh_routine_helper(callee, count);
@@ -163,11 +175,24 @@ OH_INLINE int make(oh_routine_call *run, const oh_move *move, oh_value *register
         for (uint32_t i = 0; i <= move->b; i++)
             a[i] = OH_NIL;
         return GOES_ON;
+    case OH_MOVE_UNIT_METHOD:
+        oh_value_copy(a + 1, &registers[move->b]);
+        return unless_it_fails(OH_LIKELY(a[1].type == OH_TYPE_UNIT)
+                                   ? oh_routine_reply(run, oh_verb_value(move->word), a)
+                                   : oh_routine_read(run, a[1], move->constant, a));
     case OH_MOVE_METHOD:
         oh_value_copy(a + 1, &registers[move->b]);
-        return unless_it_fails(read_member(run, a + 1, &move->constant, a));
+        return unless_it_fails(move->constant.symbol->meanings & OH_MEANS_STAT
+                                   ? oh_routine_read(run, a[1], move->constant, a)
+                                   : read_named(run, a + 1, &move->constant, a));
+    case OH_MOVE_READ_OWNER:
+        return unless_it_fails(read_owner(run, move, &registers[move->b], a));
+    case OH_MOVE_READ_STAT:
+        return unless_it_fails(read_stat(run, move, &registers[move->b], a));
+    case OH_MOVE_READ_FIELD:
+        return unless_it_fails(read_named(run, &registers[move->b], &move->constant, a));
     case OH_MOVE_READ:
-        return unless_it_fails(read_member(run, &registers[move->b], right(move, registers), a));
+        return unless_it_fails(oh_routine_read(run, registers[move->b], *right(move, registers), a));
     case OH_MOVE_WRITE:
         run->call = move;
         return unless_it_fails(oh_routine_write(run, *a, move->key, *right(move, registers)));

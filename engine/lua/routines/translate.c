@@ -284,6 +284,7 @@ const oh_routine *oh_translate_function(oh_translation *translation)
     uint32_t count = translate_code(&source, moves);
     if (!count)
         return NULL;
+    oh_moves_foresee(translation, moves, count);
     oh_routine *routine = oh_translation_memory(translation, sizeof *routine + count * sizeof *moves);
     *routine = (oh_routine){memcpy(routine + 1, moves, count * sizeof *moves), count, proto->parameter_count,
                             proto->register_count};

@@ -114,10 +114,7 @@ static bool read_options(oh_routine_call *run, oh_call *call, const oh_param *pa
         if (!option || !read_argument(run, call, option, entry->value))
             return false;
     }
-    for (const oh_param *option = param->options; option->name; option++)
-        if (option->required && !oh_call_has(call, option->slot))
-            return false;
-    return !table->item_count;
+    return !table->item_count && oh_options_are_complete(param, call->given);
 }
 
 static bool read_any_argument(oh_routine_call *run, oh_call *call, const oh_param *param, oh_value value)
@@ -136,16 +133,52 @@ static bool read_any_argument(oh_routine_call *run, oh_call *call, const oh_para
            (value.type == OH_TYPE_NIL || oh_call_give(run->world, call, param, value));
 }
 
-OH_INLINE bool read_arguments(oh_routine_call *run, oh_call *call, const oh_param *param, const oh_value *next,
-                              const oh_value *end)
+/* Returns the parameter after them, or NULL to give up. */
+OH_INLINE const oh_param *read_arguments(oh_routine_call *run, oh_call *call, const oh_param *param,
+                                         const oh_value *next, const oh_value *end)
 {
     for (; next < end; param++, next++)
         if (!param->name || (next->type == OH_TYPE_NIL ? param->required : !read_argument(run, call, param, *next)))
-            return false;
-    for (; param->name; param++)
-        if (param->required)
-            return false;
-    return true;
+            return NULL;
+    return param;
+}
+
+static bool may_leave_out(const oh_param *param)
+{
+    while (param && param->name && !param->required)
+        param++;
+    return param && !param->name;
+}
+
+static OH_NOINLINE int give_results(oh_routine_call *run, oh_value *callee, const oh_call *call, bool sound,
+                                    const oh_arena_mark *mark)
+{
+    oh_reply reply = sound ? oh_verb_reply(callee->word, call) : (oh_reply){.failed = true};
+    if (reply.value.type == OH_TYPE_INSTANCE || reply.value.type == OH_TYPE_BOOLEAN ||
+        reply.value.type == OH_TYPE_NUMBER) {
+        oh_arena_rewind(&run->world->scratch, *mark);
+        oh_routine_note(run, reply);
+    } else if (!oh_routine_keep(run, &reply, *mark)) {
+        return OH_GAVE_UP;
+    }
+    callee[0] = reply.value;
+    if (reply.count == 2)
+        callee[1] = oh_text_value(oh_reason_name(reply.reason));
+    return reply.count;
+}
+
+OH_INLINE int make_call(oh_routine_call *run, oh_value *callee, oh_call *call, const oh_arena_mark *mark)
+{
+    const oh_word *word = callee->word;
+    const oh_move *move = run->call;
+    bool sound = oh_verb_call(run->world, oh_word_index(word), call);
+    /* A group counts against the budget even if nothing takes it. */
+    bool dropped = move->kind == OH_MOVE_CALL && move->c == 1 && word->type != OH_TYPE_GROUP;
+    if (OH_UNLIKELY(!sound) || !(dropped || word->type == OH_TYPE_NIL))
+        return give_results(run, callee, call, sound, mark);
+    oh_arena_rewind(&run->world->scratch, *mark);
+    oh_routine_note(run, (oh_reply){.count = 0});
+    return 0;
 }
 
 int oh_routine_verb(oh_routine_call *run, oh_value *callee, uint32_t count)
@@ -161,25 +194,23 @@ int oh_routine_verb(oh_routine_call *run, oh_value *callee, uint32_t count)
     if ((is_method && !oh_verb_suits(world, word, call.receiver)) || !oh_stage_allows(world, word->triggers) ||
         (call.receiver.type == OH_TYPE_GROUP && word->flags & OH_WORD_ACTS &&
          !oh_routine_charge(run, OH_STEPS_PER_MEMBER * call.receiver.group->count)) ||
-        !read_arguments(run, &call, word->params, callee + 1 + is_method, callee + 1 + count))
+        !may_leave_out(read_arguments(run, &call, word->params, callee + 1 + is_method, callee + 1 + count)))
         return OH_GAVE_UP;
-    bool sound = oh_verb_call(world, oh_word_index(word), &call);
-    if (OH_LIKELY(sound && word->type == OH_TYPE_NIL)) {
-        oh_arena_rewind(&world->scratch, mark);
-        oh_routine_note(run, (oh_reply){.count = 0});
-        return 0;
-    }
-    oh_reply reply = sound ? oh_verb_reply(word, &call) : (oh_reply){.failed = true};
-    if (reply.value.type == OH_TYPE_INSTANCE || reply.value.type == OH_TYPE_BOOLEAN) {
-        oh_arena_rewind(&world->scratch, mark);
-        oh_routine_note(run, reply);
-    } else if (!oh_routine_keep(run, &reply, mark)) {
+    return make_call(run, callee, &call, &mark);
+}
+
+int oh_routine_prepared_verb(oh_routine_call *run, oh_value *callee, const oh_move *move)
+{
+    const oh_prepared *prepared = move->prepared;
+    oh_arena_mark mark = oh_arena_here(&run->world->scratch);
+    oh_call call;
+    oh_call_begin(&call, (oh_value){.type = OH_TYPE_UNIT, .unit = callee[1].unit});
+    if (!read_arguments(run, &call, move->word->params, callee + 2, callee + 1 + prepared->varying))
         return OH_GAVE_UP;
-    }
-    callee[0] = reply.value;
-    if (reply.count == 2)
-        callee[1] = oh_text_value(oh_reason_name(reply.reason));
-    return reply.count;
+    call.given |= prepared->given;
+    for (uint32_t i = 0; i < prepared->count; i++)
+        call.args[prepared->arguments[i].slot] = prepared->arguments[i].value;
+    return make_call(run, callee, &call, &mark);
 }
 
 bool oh_routine_assignment(oh_routine_call *run, oh_value holder, const char *key, oh_value value)

@@ -49,6 +49,8 @@ static const struct forms {
      "$u:damage($n, { $o })|$u:damage(2, { $o, $o })|$u:heal(1, tuning)|$u:damage(1, { proc = 1, crit = true, proc = 0 "
      "})|$u:damage(1, raised { proc = 0 })|$u:damage(1, { tags = 'Fire', crit = false })|$g:damage(1, { $o "
      "})|$g:add_tag($t)|$u:change('Might', $n)|"
+     "$u:damage($n, { tags = 'Fire', proc = 2 })|$u:damage(-1)|$u:heal($n, { pool = 'Health' })|"
+     "$u:remove('Burn', $b and 1 or 2)|$u:damage($n, $b and QUIET or NEAR)|$u:change 'Might'|$u:add_tag('Mark', 1)|"
      "$u:apply 'Burn'|$u:apply('Burn', { stacks = $n, state = { heat = $n } })|$u:remove('Burn', $n)|$u:move($p)|"
      "self.state.word = select(2, $u:apply 'Ward')|do local _, why = $u:activate 'Dash' self.state.word = why end|"
      "$u:send('Saw', { n = $n })|$u:knockback($n)|self.state.word = $u:cue($t)|$u:heal($w, $w, $w)|$u.heal($w, 1)|"
