@@ -15,11 +15,11 @@ const oh_note *oh_hit_note(oh_world *world, oh_hit_message *hit, oh_term term, c
     }
     if (bucket)
         term.subject = bucket->name;
-    oh_note note = {.earlier = hit->notes, .bucket = bucket, .stage = hit->message.trigger, .term = term};
-    const oh_note *kept = oh_duplicate(world, &world->messages, &note, sizeof note);
-    if (kept)
-        hit->notes = kept;
-    return kept;
+    oh_note *note = oh_take(world, &world->messages, sizeof *note);
+    if (!note)
+        return NULL;
+    *note = (oh_note){.earlier = hit->notes, .bucket = bucket, .stage = hit->message.trigger, .term = term};
+    return hit->notes = note;
 }
 
 typedef struct listing {
@@ -30,19 +30,25 @@ typedef struct listing {
     double total;
 } listing;
 
-static void list(listing *out, oh_term term)
+OH_INLINE const char *copy_of(const listing *out, const char *text)
 {
-    const char **texts[] = {&term.origin, &term.stage, &term.subject, &term.file};
-    for (size_t i = 0; i < OH_COUNT(texts); i++) {
-        const char *copy = *texts[i] ? oh_duplicate(out->world, out->arena, *texts[i], strlen(*texts[i]) + 1) : NULL;
-        *texts[i] = copy ? copy : "";
-    }
-    term.total = out->total;
-    out->terms[out->count++] = term;
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = size ? oh_take(out->world, out->arena, size) : NULL;
+    return copy ? memcpy(copy, text, size) : "";
 }
 
-/* One (start + adds) * scales * falloff. */
-static void list_sum(listing *out, const oh_note *const *notes, uint32_t count, double falloff)
+static void list(listing *out, const oh_term *term)
+{
+    oh_term *listed = &out->terms[out->count++];
+    *listed = *term;
+    listed->origin = copy_of(out, term->origin);
+    listed->stage = copy_of(out, term->stage);
+    listed->subject = copy_of(out, term->subject);
+    listed->file = copy_of(out, term->file);
+    listed->total = out->total;
+}
+
+static OH_NOINLINE void list_terms(listing *out, const oh_note *const *notes, uint32_t count)
 {
     oh_hit_sum whole = {.multiply = 1};
     for (uint32_t i = 0; i < count; i++) {
@@ -50,7 +56,7 @@ static void list_sum(listing *out, const oh_note *const *notes, uint32_t count, 
         if (term->kind == OH_TERM_ADD || term->kind == OH_TERM_MULTIPLY)
             oh_hit_sum_add(out->world, &whole, (oh_term_kind)term->kind, term->value, notes[i]->bucket, notes[i]);
         else
-            list(out, *term);
+            list(out, term);
     }
     oh_hit_sum running = {.start = out->total, .multiply = 1};
     for (int pass = 0; pass < 2; pass++) {
@@ -63,16 +69,23 @@ static void list_sum(listing *out, const oh_note *const *notes, uint32_t count, 
             if (term.state != OH_TERM_LOST)
                 oh_hit_sum_add(out->world, &running, operation, term.value, notes[i]->bucket, NULL);
             out->total = oh_hit_sum_result(&running);
-            list(out, term);
+            list(out, &term);
         }
     }
+}
+
+/* One (start + adds) * scales * falloff. */
+OH_INLINE void list_sum(listing *out, const oh_note *const *notes, uint32_t count, double falloff)
+{
+    if (count)
+        list_terms(out, notes, count);
     if (falloff != 1) {
         out->total *= falloff;
-        list(out, (oh_term){.kind = OH_TERM_FALLOFF, .value = falloff});
+        list(out, &(oh_term){.kind = OH_TERM_FALLOFF, .value = falloff});
     }
     if (out->total < 0) {
         out->total = 0;
-        list(out, (oh_term){.kind = OH_TERM_BOUND});
+        list(out, &(oh_term){.kind = OH_TERM_BOUND});
     }
 }
 
@@ -107,7 +120,7 @@ oh_explanation oh_hit_explain(oh_world *world, const oh_hit_message *hit, oh_are
             out.total = term->value;
         else if (term->kind == OH_TERM_ABSORB)
             out.total -= term->value;
-        list(&out, *term);
+        list(&out, term);
     }
     explanation.terms = out.terms;
     explanation.term_count = out.count;

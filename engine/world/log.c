@@ -12,27 +12,36 @@ static void forget_taken(oh_log *log)
         oh_rules_release(log->old_rules.items[--log->old_rules.count]);
 }
 
-static oh_event *append(oh_world *world, oh_event_type type, const oh_unit_data *unit, int32_t cause)
+/* False if the event is to be dropped. */
+static OH_NOINLINE bool make_room(oh_world *world)
 {
     oh_log *log = &world->log;
     forget_taken(log);
     if (log->events.count && log->events.count >= world->rules->limits.events) {
         log->dropped += log->dropped < UINT32_MAX;
-        return NULL;
+        return false;
     }
-    if (!OH_ARRAY_RESERVE(&world->bounded, log->events, log->events.count + 1))
-        return oh_out_of_memory(world);
+    return OH_ARRAY_RESERVE(&world->bounded, log->events, log->events.count + 1) || oh_out_of_memory(world);
+}
+
+OH_INLINE oh_event *append(oh_world *world, oh_event_type type, const oh_unit_data *unit, int32_t cause)
+{
+    static const oh_event blank = {.unit_kind = "", .source_kind = "", .name = "", .key = "", .file = ""};
+    oh_log *log = &world->log;
+    uint32_t count = log->events.count;
+    if (OH_UNLIKELY(log->taken || count == log->events.capacity || count >= world->rules->limits.events) &&
+        !make_room(world))
+        return NULL;
     log->names_rules = true;
     oh_event *event = &log->events.items[log->events.count++];
-    *event = (oh_event){.time = oh_now(world),
-                        .type = (int32_t)type,
-                        .cause = cause,
-                        .unit.id = unit ? unit->id : 0,
-                        .unit_kind = unit ? unit->kind->name : "",
-                        .source_kind = "",
-                        .name = "",
-                        .key = "",
-                        .file = ""};
+    *event = blank;
+    event->time = oh_now(world);
+    event->type = (int32_t)type;
+    event->cause = cause;
+    if (unit) {
+        event->unit.id = unit->id;
+        event->unit_kind = unit->kind->name;
+    }
     return event;
 }
 
@@ -41,25 +50,21 @@ int32_t oh_log_index(const oh_world *world, const oh_event *event)
     return event ? (int32_t)(event - world->log.events.items) : world->cause;
 }
 
-static int32_t cause_in(oh_world *world, oh_frame *frame)
+static OH_NOINLINE int32_t enter_rule(oh_world *world, oh_frame *frame)
 {
-    if (!frame)
-        return world->cause;
-    if (frame->entry == OH_NO_ENTRY) {
-        frame->entry = frame->cause;
-        oh_event *event =
-            oh_logs(world, OH_EVENT_RULE) ? append(world, OH_EVENT_RULE, frame->scope.owner, frame->cause) : NULL;
-        if (event) {
-            oh_log_rule(event, frame);
-            frame->entry = oh_log_index(world, event);
-        }
-    }
-    return frame->entry;
+    oh_event *event =
+        oh_logs(world, OH_EVENT_RULE) ? append(world, OH_EVENT_RULE, frame->scope.owner, frame->cause) : NULL;
+    if (event)
+        oh_log_rule(event, frame);
+    return frame->entry = event ? oh_log_index(world, event) : frame->cause;
 }
 
 int32_t oh_log_cause(oh_world *world)
 {
-    return cause_in(world, world->frame);
+    oh_frame *frame = world->frame;
+    if (!frame)
+        return world->cause;
+    return frame->entry == OH_NO_ENTRY ? enter_rule(world, frame) : frame->entry;
 }
 
 void oh_log_rule(oh_event *event, const oh_frame *frame)
@@ -95,7 +100,7 @@ oh_event *oh_log_add(oh_world *world, oh_event_type type, const oh_unit_data *un
     /* Being raised is no doing of the rule's that a reader would want an entry for. */
     int32_t cause = type == OH_EVENT_RAISED ? -1 : oh_log_cause(world);
     oh_event *event = append(world, type, unit, cause);
-    if (event)
+    if (event && source)
         oh_log_set_source(event, source);
     return event;
 }
