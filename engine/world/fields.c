@@ -111,8 +111,6 @@ static OH_NOINLINE oh_value read_unit(oh_world *world, oh_word_id field, oh_unit
 static OH_NOINLINE oh_value read_instance(oh_world *world, oh_word_id field, oh_instance_data *instance)
 {
     switch (field) {
-    case OH_WORD_SOURCE:
-        return oh_unit_value(oh_unit_or_none(world, instance->source));
     case OH_WORD_NAME:
         return oh_text_value(instance->def->name);
     case OH_WORD_LEVEL:
@@ -261,6 +259,8 @@ static OH_NOINLINE oh_value read_collection(oh_world *world, oh_word_id field, o
 
 oh_value oh_field_read_rare(oh_world *world, oh_word_id field, oh_value receiver)
 {
+    if (field == OH_WORD_SOURCE)
+        return oh_unit_value(oh_unit_or_none(world, receiver.instance->source));
     if (field == OH_WORD_TARGET)
         return oh_unit_value(oh_unit_or_none(world, receiver.instance->target));
     if (field == OH_WORD_CONTACT_UNIT)

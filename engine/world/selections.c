@@ -3,7 +3,7 @@
 
 #define FIRST_RING 4.0
 
-enum { MANY_MEMBERS = 48 };
+enum { MANY_MEMBERS = 14 };
 
 oh_selection oh_selection_around(oh_unit_data *asker, oh_side side)
 {
@@ -93,24 +93,24 @@ static bool is_beside_ray(const struct search *search, const oh_unit_data *unit)
     return along >= -reach && along <= search->length + reach;
 }
 
-static bool measure(const struct search *search, const oh_unit_data *unit, oh_member *member)
+static OH_NOINLINE bool meets_ray(const struct search *search, const oh_unit_data *unit, oh_member *member)
+{
+    if (!is_beside_ray(search, unit) ||
+        !oh_sweep_unit((oh_sphere){search->centre, search->selection->width / 2}, search->path, unit, member))
+        return false;
+    member->distance *= search->length;
+    return true;
+}
+
+static OH_NOINLINE bool is_in_cone(const struct search *search, const oh_unit_data *unit)
 {
     const oh_selection *selection = search->selection;
-    if (selection->ray >= 0) {
-        if (!is_beside_ray(search, unit) ||
-            !oh_sweep_unit((oh_sphere){search->centre, selection->width / 2}, search->path, unit, member))
-            return false;
-        member->distance *= search->length;
-        return true;
-    }
-    *member = (oh_member){.id = unit->id, .distance = oh_distance_to_unit(search->centre, unit)};
-    return selection->cone >= 360 || (search->taken && search->taken->count) ||
-           oh_vec3_angle(selection->direction, oh_vec3_sub(unit->at, search->centre)) <= selection->cone / 2 + 1e-9;
+    return oh_vec3_angle(selection->direction, oh_vec3_sub(unit->at, search->centre)) <= selection->cone / 2 + 1e-9;
 }
 
 static bool was_taken(const oh_group *taken, uint64_t id)
 {
-    for (uint32_t i = 0; taken && i < taken->count; i++)
+    for (uint32_t i = 0; i < taken->count; i++)
         if (taken->members[i].id == id)
             return true;
     return false;
@@ -136,14 +136,24 @@ static uint32_t gather_ring(oh_world *world, struct search *search, double inner
             memcpy(larger, search->group, sizeof *larger + kept * sizeof(oh_member));
         search->group = larger;
     }
-    uint32_t found = 0;
-    for (uint32_t i = 0; search->group && i < count; i++) {
+    if (!search->group)
+        return 0;
+    bool ray = selection->ray >= 0;
+    const oh_group *taken = search->taken && search->taken->count ? search->taken : NULL;
+    bool cone = selection->cone < 360 && !ray && !taken;
+    oh_member *first = search->group->members + kept;
+    oh_member *member = first;
+    for (uint32_t i = 0; i < count; i++) {
         oh_unit_data *unit = oh_unit_at(world, slots[i]);
-        oh_member *member = &search->group->members[kept + found];
-        found += is_eligible(world, selection, unit) && measure(search, unit, member) && member->distance > inner &&
-                 member->distance <= outer && !was_taken(search->taken, unit->id);
+        if (!is_eligible(world, selection, unit) || (ray && !meets_ray(search, unit, member)))
+            continue;
+        if (!ray)
+            *member = (oh_member){.id = unit->id, .distance = oh_distance_to_unit(search->centre, unit)};
+        if (member->distance > inner && member->distance <= outer && !(cone && !is_in_cone(search, unit)) &&
+            !(taken && was_taken(taken, unit->id)))
+            member++;
     }
-    return found;
+    return (uint32_t)(member - first);
 }
 
 static void bring_nearest_first(oh_member *members, uint32_t count)
@@ -157,6 +167,14 @@ static void bring_nearest_first(oh_member *members, uint32_t count)
     members[best] = first;
 }
 
+static void sort_ring(oh_world *world, oh_member *members, uint32_t count)
+{
+    if (count >= MANY_MEMBERS)
+        sort_crowd(world, members, count);
+    else
+        oh_members_sort(members, count);
+}
+
 /* The costly tests run nearest first, and only until there are enough. */
 static bool accept_ring(oh_world *world, struct search *search, uint32_t count, uint32_t wanted)
 {
@@ -167,10 +185,12 @@ static bool accept_ring(oh_world *world, struct search *search, uint32_t count, 
     if (just_one)
         bring_nearest_first(ring, count);
     for (uint32_t i = 0; i < count && group->count < wanted; i++) {
-        if (i == just_one && count - i >= MANY_MEMBERS)
-            sort_crowd(world, ring + i, count - i);
-        else if (i == just_one)
-            oh_members_sort(ring + i, count - i);
+        if (i == just_one)
+            sort_ring(world, ring + i, count - i);
+        if (!where && (!search->blast || oh_space_is_open(world))) {
+            group->count += count < wanted - group->count ? count : wanted - group->count;
+            break;
+        }
         oh_unit_data *unit = oh_unit_at(world, oh_id_slot(ring[i].id));
         bool holds = !search->blast || !oh_is_sheltered(world, search->centre, unit);
         holds = holds && (!where || oh_work_admits(world, OH_WORK_OF_TEST));

@@ -39,10 +39,14 @@ OH_INLINE void set_side(oh_tree_item *fork, bool right, oh_tree block)
 
 static uint32_t highest_bit(uint64_t bits)
 {
+#if defined(__GNUC__)
+    return 63 - (uint32_t)__builtin_clzll(bits);
+#else
     uint32_t bit = 0;
-    for (uint32_t step = 32; step; step /= 2)
-        bit += bits >> (bit + step) ? step : 0;
+    while (bits >>= 1)
+        bit++;
     return bit;
+#endif
 }
 
 /* The forks on the way down to a node. */
@@ -100,22 +104,42 @@ OH_INLINE double combine(oh_fold fold, double left, double right)
     }
 }
 
+OH_INLINE uint64_t fold_sides(oh_fold fold, const oh_tree_item *left, const oh_tree_item *right)
+{
+    oh_tree_item both;
+    if (fold == OH_FOLD_BITS) {
+        both.bits = left->bits | right->bits;
+    } else if (fold == OH_FOLD_TALLY) {
+        uint64_t weight = (uint64_t)left->tally.weight + right->tally.weight;
+        both.tally.items = left->tally.items + right->tally.items;
+        both.tally.weight = weight < UINT32_MAX ? (uint32_t)weight : UINT32_MAX;
+    } else {
+        both.number = combine(fold, left->number, right->number);
+    }
+    return both.bits;
+}
+
+/* Upwards, until a fork comes out as it was. */
+OH_INLINE void refold_by(const oh_world *world, const path *way, oh_fold fold)
+{
+    for (uint32_t depth = way->depth; depth--;) {
+        oh_tree_item *fork = node_at(world, way->forks[depth]);
+        uint64_t bits = fold_sides(fold, node_at(world, side_of(fork, false)), node_at(world, side_of(fork, true)));
+        if (bits == fork->bits)
+            return;
+        fork->bits = bits;
+    }
+}
+
+/* The commonest folds get a loop of their own. */
 static void refold(const oh_world *world, const path *way, oh_fold fold)
 {
-    for (uint32_t depth = fold ? way->depth : 0; depth--;) {
-        oh_tree_item *fork = node_at(world, way->forks[depth]);
-        const oh_tree_item *left = node_at(world, side_of(fork, false));
-        const oh_tree_item *right = node_at(world, side_of(fork, true));
-        if (fold == OH_FOLD_BITS) {
-            fork->bits = left->bits | right->bits;
-        } else if (fold == OH_FOLD_TALLY) {
-            uint64_t weight = (uint64_t)left->tally.weight + right->tally.weight;
-            fork->tally.items = left->tally.items + right->tally.items;
-            fork->tally.weight = weight < UINT32_MAX ? (uint32_t)weight : UINT32_MAX;
-        } else {
-            fork->number = combine(fold, left->number, right->number);
-        }
-    }
+    if (fold == OH_FOLD_SUM)
+        refold_by(world, way, OH_FOLD_SUM);
+    else if (fold == OH_FOLD_TALLY)
+        refold_by(world, way, OH_FOLD_TALLY);
+    else if (fold != OH_FOLD_NONE)
+        refold_by(world, way, fold);
 }
 
 static oh_tree make_node(oh_world *world, oh_tree_item item)
@@ -134,15 +158,14 @@ bool oh_tree_put(oh_world *world, oh_tree *tree, oh_tree_item item, oh_fold fold
     path way;
     oh_tree_item *nearest = descend(world, *tree, item.key, &way);
     if (nearest->key == item.key) {
-        bool changes = nearest->bits != item.bits;
         *nearest = item;
-        refold(world, &way, changes ? fold : OH_FOLD_NONE);
+        refold(world, &way, fold);
         return false;
     }
     uint32_t bit = highest_bit(nearest->key ^ item.key);
     ascend(world, &way, bit);
     oh_tree leaf = make_node(world, item);
-    oh_tree_item fork = {.key = FORK | (uint64_t)bit << 2 * SIDE_BITS};
+    oh_tree_item fork = {FORK | (uint64_t)bit << 2 * SIDE_BITS, .bits = node_at(world, way.end)->bits};
     set_side(&fork, side_for(&fork, item.key), leaf);
     set_side(&fork, !side_for(&fork, item.key), way.end);
     oh_tree block = leaf ? make_node(world, fork) : 0;
