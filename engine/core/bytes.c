@@ -3,11 +3,19 @@
 #include "core/time.h"
 #include "core/vector.h"
 
-void oh_write_count(oh_text *out, uint64_t count)
+enum { LONGEST_COUNT = 10 };
+
+void oh_write_long_count(oh_text *out, uint64_t count)
 {
+    if (!oh_text_reserve(out, LONGEST_COUNT))
+        return;
+    char *start = out->bytes;
+    char *end = start + out->size;
     for (; count >= 0x80; count >>= 7)
-        oh_text_append_byte(out, (unsigned char)(count | 0x80));
-    oh_text_append_byte(out, (unsigned char)count);
+        *end++ = (char)(count | 0x80);
+    *end++ = (char)count;
+    *end = '\0';
+    out->size = (uint32_t)(end - start);
 }
 
 void oh_write_signed(oh_text *out, int64_t number)
@@ -15,12 +23,15 @@ void oh_write_signed(oh_text *out, int64_t number)
     oh_write_count(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
 }
 
+/* Words are spelt out, since compilers make one move of that and not of a loop. */
 void oh_write_word(oh_text *out, uint64_t word)
 {
-    unsigned char bytes[8];
-    for (int i = 0; i < 8; i++)
-        bytes[i] = (unsigned char)(word >> 8 * i);
-    oh_text_append(out, bytes, sizeof bytes);
+    const unsigned char bytes[] = {word & 0xff,       word >> 8 & 0xff,           word >> 16 & 0xff,
+                                   word >> 24 & 0xff, word >> 32 & 0xff,          word >> 40 & 0xff,
+                                   word >> 48 & 0xff, (unsigned char)(word >> 56)};
+    char *room = oh_text_extend(out, sizeof bytes);
+    if (room)
+        memcpy(room, bytes, sizeof bytes);
 }
 
 void oh_write_number(oh_text *out, double number)
@@ -38,7 +49,10 @@ void oh_write_time(oh_text *out, oh_time time)
 
 void oh_write_string(oh_text *out, const char *string)
 {
-    oh_text_append(out, string ? string : "", string ? strlen(string) + 1 : 1);
+    if (string)
+        oh_text_append(out, string, strlen(string) + 1);
+    else
+        oh_text_append_byte(out, 0);
 }
 
 void oh_write_vec3(oh_text *out, oh_vec3 vector)
@@ -60,7 +74,7 @@ void oh_write_length_before(oh_text *out, uint32_t start)
     oh_write_count(out, end - start);
     if (out->failed)
         return;
-    char length[10];
+    char length[LONGEST_COUNT];
     size_t size = out->size - end;
     memcpy(length, out->bytes + end, size);
     memmove(out->bytes + start + size, out->bytes + start, end - start);
@@ -73,27 +87,19 @@ oh_reader oh_reader_over(const void *bytes, size_t size)
     return (oh_reader){.next = start, .end = start + size};
 }
 
-bool oh_read_check(oh_reader *in, bool holds)
+uint64_t oh_read_long_count(oh_reader *in, uint64_t most)
 {
-    if (!holds) {
-        in->failed = true;
-        in->next = in->end;
-    }
-    return !in->failed;
-}
-
-uint64_t oh_read_count(oh_reader *in, uint64_t most)
-{
-    if (OH_LIKELY(in->next < in->end && *in->next < 0x80 && *in->next <= most))
-        return *in->next++;
+    const unsigned char *next = in->next;
+    const unsigned char *end = in->end - next < LONGEST_COUNT ? in->end : next + LONGEST_COUNT;
     uint64_t count = 0;
-    for (int shift = 0; oh_read_check(in, in->next < in->end && shift < 64); shift += 7) {
-        unsigned char byte = *in->next++;
-        count |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
+    for (int shift = 0; next < end; shift += 7) {
+        count |= (uint64_t)(*next & 0x7f) << shift;
+        if (*next++ < 0x80) {
+            in->next = next;
             return oh_read_check(in, count <= most) ? count : 0;
+        }
     }
-    return 0;
+    return oh_read_check(in, false);
 }
 
 int64_t oh_read_signed(oh_reader *in)
@@ -110,11 +116,12 @@ uint32_t oh_read_length(oh_reader *in)
 
 uint64_t oh_read_word(oh_reader *in)
 {
-    uint64_t word = 0;
-    if (oh_read_check(in, in->end - in->next >= 8))
-        for (int i = 0; i < 8; i++)
-            word |= (uint64_t)*in->next++ << 8 * i;
-    return word;
+    const unsigned char *b = in->next;
+    if (!oh_read_check(in, in->end - b >= 8))
+        return 0;
+    in->next += 8;
+    return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
 }
 
 double oh_read_number(oh_reader *in)
@@ -136,7 +143,7 @@ oh_time oh_read_time(oh_reader *in)
 const char *oh_read_string(oh_reader *in)
 {
     const unsigned char *start = in->next;
-    const unsigned char *end = memchr(start, 0, (size_t)(in->end - start));
+    const unsigned char *end = start < in->end && !*start ? start : memchr(start, 0, (size_t)(in->end - start));
     if (!oh_read_check(in, end != NULL) || !end)
         return "";
     in->next = end + 1;

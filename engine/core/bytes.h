@@ -4,7 +4,16 @@
 
 #include "core/text.h"
 
-void oh_write_count(oh_text *out, uint64_t count);
+void oh_write_long_count(oh_text *out, uint64_t count);
+
+OH_INLINE void oh_write_count(oh_text *out, uint64_t count)
+{
+    if (OH_LIKELY(count < 0x80))
+        oh_text_append_byte(out, (unsigned char)count);
+    else
+        oh_write_long_count(out, count);
+}
+
 /* Zigzag: 0, -1, 1, -2 and so on become the counts 0, 1, 2, 3. */
 void oh_write_signed(oh_text *out, int64_t number);
 /* Eight bytes, for hashes and ids. */
@@ -25,9 +34,26 @@ typedef struct oh_reader {
 } oh_reader;
 
 oh_reader oh_reader_over(const void *bytes, size_t size);
+
 /* Fails the reader unless `holds`. Returns whether it is still sound. */
-bool oh_read_check(oh_reader *in, bool holds);
-uint64_t oh_read_count(oh_reader *in, uint64_t most);
+OH_INLINE bool oh_read_check(oh_reader *in, bool holds)
+{
+    if (OH_UNLIKELY(!holds)) {
+        in->failed = true;
+        in->next = in->end;
+    }
+    return !in->failed;
+}
+
+uint64_t oh_read_long_count(oh_reader *in, uint64_t most);
+
+OH_INLINE uint64_t oh_read_count(oh_reader *in, uint64_t most)
+{
+    if (OH_LIKELY(in->next < in->end && *in->next < 0x80 && *in->next <= most))
+        return *in->next++;
+    return oh_read_long_count(in, most);
+}
+
 int64_t oh_read_signed(oh_reader *in);
 /* The length of a list whose items take a byte or more each. */
 uint32_t oh_read_length(oh_reader *in);

@@ -7,21 +7,12 @@
 
 enum { LONGEST_COMPARED = 96, EDIT_COST = 4, CASE_COST = 1 };
 
-static bool reserve(oh_text *text, size_t more)
+bool oh_text_grow(oh_text *text, size_t more)
 {
     size_t needed = text->size + more + 1;
     if (!text->failed && needed > text->capacity)
         text->failed = !oh_array_grow(&text->allocator, &text->bytes, &text->capacity, 1, needed);
     return !text->failed;
-}
-
-char *oh_text_extend(oh_text *text, size_t size)
-{
-    if (!reserve(text, size))
-        return NULL;
-    text->size += (uint32_t)size;
-    text->bytes[text->size] = '\0';
-    return text->bytes + text->size - size;
 }
 
 void oh_text_append(oh_text *text, const void *bytes, size_t size)
@@ -31,17 +22,22 @@ void oh_text_append(oh_text *text, const void *bytes, size_t size)
         memcpy(room, bytes, size);
 }
 
+void oh_text_append_string(oh_text *text, const char *string)
+{
+    oh_text_append(text, string, strlen(string));
+}
+
 void oh_text_vformat(oh_text *text, const char *format, va_list arguments)
 {
     enum { USUAL_SIZE = 120 };
-    if (!reserve(text, USUAL_SIZE))
+    if (!oh_text_reserve(text, USUAL_SIZE))
         return;
     va_list first_try;
     va_copy(first_try, arguments);
     size_t room = text->capacity - text->size;
     int size = vsnprintf(text->bytes + text->size, room, format, first_try);
     va_end(first_try);
-    if (size > 0 && (size_t)size >= room && reserve(text, (size_t)size))
+    if (size > 0 && (size_t)size >= room && oh_text_reserve(text, (size_t)size))
         size = vsnprintf(text->bytes + text->size, (size_t)size + 1, format, arguments);
     if (size > 0 && !text->failed)
         text->size += (uint32_t)size;

@@ -14,19 +14,32 @@ typedef struct oh_text {
     oh_allocator allocator;
 } oh_text;
 
+/* Makes room for `more` bytes and a terminator. False once memory ran out. */
+bool oh_text_grow(oh_text *text, size_t more);
+
+OH_INLINE bool oh_text_reserve(oh_text *text, size_t more)
+{
+    return OH_LIKELY(!text->failed && text->size + more < text->capacity) || oh_text_grow(text, more);
+}
+
 /* Adds bytes for the caller to fill in. NULL once memory ran out. */
-char *oh_text_extend(oh_text *text, size_t size);
+OH_INLINE char *oh_text_extend(oh_text *text, size_t size)
+{
+    if (!oh_text_reserve(text, size))
+        return NULL;
+    char *room = text->bytes + text->size;
+    text->size += (uint32_t)size;
+    room[size] = '\0';
+    return room;
+}
+
 void oh_text_append(oh_text *text, const void *bytes, size_t size);
+void oh_text_append_string(oh_text *text, const char *string);
 
 OH_INLINE void oh_text_append_byte(oh_text *text, unsigned char byte)
 {
-    if (OH_UNLIKELY(text->failed || (size_t)text->size + 2 > text->capacity)) {
-        oh_text_append(text, &byte, 1);
-        return;
-    }
-    char *end = text->bytes + text->size++;
-    end[0] = (char)byte;
-    end[1] = '\0';
+    if (oh_text_reserve(text, 1))
+        memcpy(text->bytes + text->size++, (const unsigned char[]){byte, 0}, 2);
 }
 
 void oh_text_format(oh_text *text, const char *format, ...) OH_PRINTF(2, 3);

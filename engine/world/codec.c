@@ -7,59 +7,11 @@ bool oh_codec_sees(const oh_codec *codec, const oh_unit_data *unit)
     return !codec->sight || codec->sight->seen[oh_id_slot(unit->id)];
 }
 
-void oh_code_flag(oh_codec *codec, bool *flag)
-{
-    if (codec->out)
-        oh_write_count(codec->out, *flag);
-    else
-        *flag = oh_read_count(codec->in, 1);
-}
-
-void oh_code_count(oh_codec *codec, uint32_t *count, uint32_t most)
-{
-    if (codec->out)
-        oh_write_count(codec->out, *count);
-    else
-        *count = (uint32_t)oh_read_count(codec->in, most);
-}
-
-void oh_code_serial(oh_codec *codec, uint64_t *serial)
-{
-    if (codec->out)
-        oh_write_count(codec->out, *serial);
-    else
-        *serial = oh_read_count(codec->in, ((uint64_t)1 << (OH_ID_BITS - OH_SLOT_BITS - 1)));
-}
-
-void oh_code_word(oh_codec *codec, uint64_t *word)
-{
-    if (codec->out)
-        oh_write_word(codec->out, *word);
-    else
-        *word = oh_read_word(codec->in);
-}
-
-void oh_code_number(oh_codec *codec, double *number)
-{
-    if (codec->out)
-        oh_write_number(codec->out, *number);
-    else
-        *number = oh_read_number(codec->in);
-}
-
 void oh_code_amount(oh_codec *codec, double *number)
 {
     oh_code_number(codec, number);
     if (codec->in && !oh_read_check(codec->in, *number >= 0))
         *number = 0;
-}
-
-void oh_code_time(oh_codec *codec, oh_time *time)
-{
-    if (codec->out)
-        oh_write_time(codec->out, *time);
-    else
-        *time = oh_read_time(codec->in);
 }
 
 void oh_code_vec3(oh_codec *codec, oh_vec3 *vector)
@@ -78,14 +30,6 @@ void oh_code_text(oh_codec *codec, const char **text)
     }
     const char *read = oh_read_string(codec->in);
     *text = *read ? oh_value_keep(codec->world, oh_text_value(read)).text : NULL;
-}
-
-uint32_t oh_code_length(oh_codec *codec, uint32_t length)
-{
-    if (codec->in)
-        return oh_read_length(codec->in);
-    oh_write_count(codec->out, length);
-    return length;
 }
 
 const oh_symbol *oh_code_name(oh_codec *codec, const char *name, uint32_t meanings)

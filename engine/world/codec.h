@@ -16,21 +16,70 @@ typedef struct oh_codec {
     oh_sight *sight; /* Set when writing a view. */
 } oh_codec;
 
+OH_INLINE void oh_code_flag(oh_codec *codec, bool *flag)
+{
+    if (codec->out)
+        oh_write_count(codec->out, *flag);
+    else
+        *flag = oh_read_count(codec->in, 1);
+}
+
+OH_INLINE void oh_code_count(oh_codec *codec, uint32_t *count, uint32_t most)
+{
+    if (codec->out)
+        oh_write_count(codec->out, *count);
+    else
+        *count = (uint32_t)oh_read_count(codec->in, most);
+}
+
+OH_INLINE void oh_code_serial(oh_codec *codec, uint64_t *serial)
+{
+    if (codec->out)
+        oh_write_count(codec->out, *serial);
+    else
+        *serial = oh_read_count(codec->in, ((uint64_t)1 << (OH_ID_BITS - OH_SLOT_BITS - 1)));
+}
+
+OH_INLINE void oh_code_word(oh_codec *codec, uint64_t *word)
+{
+    if (codec->out)
+        oh_write_word(codec->out, *word);
+    else
+        *word = oh_read_word(codec->in);
+}
+
+OH_INLINE void oh_code_number(oh_codec *codec, double *number)
+{
+    if (codec->out)
+        oh_write_number(codec->out, *number);
+    else
+        *number = oh_read_number(codec->in);
+}
+
+OH_INLINE void oh_code_time(oh_codec *codec, oh_time *time)
+{
+    if (codec->out)
+        oh_write_time(codec->out, *time);
+    else
+        *time = oh_read_time(codec->in);
+}
+
+/* The length of a list. */
+OH_INLINE uint32_t oh_code_length(oh_codec *codec, uint32_t length)
+{
+    if (codec->in)
+        return oh_read_length(codec->in);
+    oh_write_count(codec->out, length);
+    return length;
+}
+
 /* Whether the unit may be written of. */
 bool oh_codec_sees(const oh_codec *codec, const oh_unit_data *unit);
-void oh_code_flag(oh_codec *codec, bool *flag);
-void oh_code_count(oh_codec *codec, uint32_t *count, uint32_t most);
-void oh_code_serial(oh_codec *codec, uint64_t *serial);
-void oh_code_word(oh_codec *codec, uint64_t *word);
-void oh_code_number(oh_codec *codec, double *number);
 /* 0 or more. */
 void oh_code_amount(oh_codec *codec, double *number);
-void oh_code_time(oh_codec *codec, oh_time *time);
 void oh_code_vec3(oh_codec *codec, oh_vec3 *vector);
 /* NULL and "" are one. What is read lasts for the cause. */
 void oh_code_text(oh_codec *codec, const char **text);
-/* The length of a list. */
-uint32_t oh_code_length(oh_codec *codec, uint32_t length);
 /* Writes `name`, or reads one and looks it up. NULL if these rules do not have it. */
 const oh_symbol *oh_code_name(oh_codec *codec, const char *name, uint32_t meanings);
 void oh_code_definition(oh_codec *codec, const oh_def **def);
