@@ -1,5 +1,7 @@
 #include "core/report.h"
 
+#include "core/hash.h"
+
 #include <stdlib.h>
 
 static const char *const code_names[] = {
@@ -10,15 +12,18 @@ static const char *const code_names[] = {
 
 static bool fill(oh_diagnostic *diagnostic, oh_arena *arena, oh_diagnostic parts)
 {
-    static const char *const severities[] = {"error", "warning", "note"};
+    static const char *const severities[] = {"error: ", "warning: ", "note: "};
     oh_text text = {.allocator = arena->allocator};
+    oh_text_append_string(&text, parts.file);
     if (parts.line > 0)
-        oh_text_format(&text, "%s:%d: ", parts.file, (int)parts.line);
-    else if (*parts.file)
-        oh_text_format(&text, "%s: ", parts.file);
-    int first_line = (int)strcspn(parts.message, "\n");
-    oh_text_format(&text, "%s: %.*s [%s]%s", severities[parts.severity], first_line, parts.message, parts.code,
-                   parts.message + first_line);
+        oh_text_format(&text, ":%d", (int)parts.line);
+    oh_text_append_string(&text, text.size ? ": " : "");
+    oh_text_append_string(&text, severities[parts.severity]);
+    size_t first_line = strcspn(parts.message, "\n");
+    oh_text_append(&text, parts.message, first_line);
+    const char *const rest[] = {" [", parts.code, "]", parts.message + first_line};
+    for (size_t i = 0; i < OH_COUNT(rest); i++)
+        oh_text_append_string(&text, rest[i]);
     *diagnostic = parts;
     diagnostic->file = oh_arena_string(arena, parts.file);
     diagnostic->message = oh_arena_string(arena, parts.message);
@@ -62,14 +67,24 @@ static int compare(const void *left, const void *right)
     return strcmp(a->message, b->message);
 }
 
+static bool is_repeat(oh_report *report, const oh_diagnostic *diagnostic)
+{
+    uint64_t hash = oh_hash_text(diagnostic->message, oh_hash_text(diagnostic->file, (uint64_t)diagnostic->line));
+    uint64_t *word = &report->hashes[hash / 64 % OH_COUNT(report->hashes)];
+    uint64_t bits = (uint64_t)1 << hash % 64 | (uint64_t)1 << (hash >> 58);
+    bool possible = (*word & bits) == bits;
+    *word |= bits;
+    for (uint32_t i = 0; possible && i < report->entries.count; i++)
+        if (report->entries.items[i].line == diagnostic->line && compare(&report->entries.items[i], diagnostic) == 0)
+            return true;
+    return false;
+}
+
 void oh_report_copy(oh_report *report, const oh_diagnostic *diagnostic)
 {
     report->error_count += diagnostic->severity == OH_SEVERITY_ERROR;
-    if (report->entries.count > OH_MOST_DIAGNOSTICS)
+    if (report->entries.count > OH_MOST_DIAGNOSTICS || is_repeat(report, diagnostic))
         return;
-    for (uint32_t i = 0; i < report->entries.count; i++)
-        if (report->entries.items[i].line == diagnostic->line && compare(&report->entries.items[i], diagnostic) == 0)
-            return;
     oh_diagnostic parts = *diagnostic;
     if (report->entries.count == OH_MOST_DIAGNOSTICS)
         parts = parts_of(OH_SEVERITY_NOTE, OH_CODE_LIMIT, (oh_place){0}, "only the first 1000 messages are listed");
@@ -82,7 +97,8 @@ void oh_report_add(oh_report *report, oh_severity severity, oh_code code, oh_pla
                    va_list arguments)
 {
     oh_text message = {.allocator = report->arena.allocator};
-    oh_text_vformat(&message, format, arguments);
+    if (report->entries.count <= OH_MOST_DIAGNOSTICS)
+        oh_text_vformat(&message, format, arguments);
     report->out_of_memory |= message.failed || code == OH_CODE_OUT_OF_MEMORY;
     oh_diagnostic parts = parts_of(severity, code, place, oh_text_string(&message));
     oh_report_copy(report, &parts);

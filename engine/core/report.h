@@ -53,6 +53,7 @@ struct oh_report {
     uint32_t error_count; /* Counts every call, also those whose entry was a repeat or did not fit. */
     double work;          /* Of the load that it tells of, in Lua instructions. */
     bool out_of_memory;
+    uint64_t hashes[128]; /* A Bloom filter of the entries, which spares most of them the search for a repeat. */
 };
 
 /* Copies all text into the arena. False when memory ran out. */
