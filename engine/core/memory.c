@@ -1,6 +1,12 @@
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise(). */
+#define _DEFAULT_SOURCE
 #include "core/memory.h"
 
 #include <stdlib.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #ifdef OH_GUARDED_ARENAS
 #include <sanitizer/asan_interface.h>
@@ -9,17 +15,35 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
 #endif
 
-enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 4096, HUGE_PAGE = 2 << 20 };
 
 struct oh_arena_chunk {
     struct oh_arena_chunk *next;
     size_t size;
 };
 
+enum { LARGEST_CHUNK_SIZE = HUGE_PAGE - sizeof(struct oh_arena_chunk) };
+
+/* Touching fresh memory costs a sixth as much in huge pages, which Linux may give only to those who ask. */
+static void *allocate_large(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    void *block;
+    if (posix_memalign(&block, HUGE_PAGE, size) != 0)
+        return NULL;
+    (void)madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
+    return block;
+#else
+    return malloc(size);
+#endif
+}
+
 void *oh_resize(const oh_allocator *allocator, void *block, size_t old_size, size_t new_size)
 {
     if (allocator->resize)
         return allocator->resize(allocator->user, block, old_size, new_size);
+    if (!block && new_size >= HUGE_PAGE)
+        return allocate_large(new_size);
     if (new_size)
         return realloc(block, new_size);
     free(block);
@@ -81,7 +105,7 @@ void *oh_arena_extend(oh_arena *arena, size_t size)
     }
     if (!*link || (*link)->size < size) {
         size_t room = arena->current ? arena->current->size * 2 : FIRST_CHUNK_SIZE;
-        if (room > LARGEST_CHUNK_SIZE)
+        if (room > LARGEST_CHUNK_SIZE || arena->will_be_large)
             room = LARGEST_CHUNK_SIZE;
         if (room < size)
             room = size;
@@ -126,12 +150,6 @@ void oh_arena_guard_since(oh_arena *arena, oh_arena_mark mark)
     }
 }
 #endif
-
-void *oh_arena_zeroed(oh_arena *arena, size_t size)
-{
-    void *block = oh_arena_take(arena, size);
-    return block ? memset(block, 0, size) : NULL;
-}
 
 void *oh_arena_copy(oh_arena *arena, const void *data, size_t size)
 {

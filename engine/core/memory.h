@@ -64,6 +64,7 @@ typedef struct oh_arena {
     struct oh_arena_chunk *current;
     oh_arena_mark start;
     oh_allocator allocator;
+    bool will_be_large; /* So it skips the small chunks. */
 } oh_arena;
 
 /* AddressSanitizer sees only an arena's chunks, so it is told which of their bytes are in use. */
@@ -92,7 +93,12 @@ OH_INLINE void *oh_arena_take(oh_arena *arena, size_t size)
 #endif
 }
 
-void *oh_arena_zeroed(oh_arena *arena, size_t size);
+OH_INLINE void *oh_arena_zeroed(oh_arena *arena, size_t size)
+{
+    void *block = oh_arena_take(arena, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
 void *oh_arena_copy(oh_arena *arena, const void *data, size_t size);
 char *oh_arena_string(oh_arena *arena, const char *text);
 /* `count` zeroed values. */

@@ -101,6 +101,16 @@ static void keep_scenarios(oh_rules *rules, const oh_load *load)
     load->report->out_of_memory |= !rules->scenarios;
 }
 
+/* The syntax and the compiled rules each take about ten times the bytes of their source. */
+static bool is_large(const oh_program *program)
+{
+    enum { LARGE_SOURCE = 128 << 10 };
+    size_t size = 0;
+    for (uint32_t i = 0; i < program->files.count; i++)
+        size += program->files.items[i].size;
+    return size >= LARGE_SOURCE;
+}
+
 static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *report, oh_rules **result,
                         oh_report **destination)
 {
@@ -109,6 +119,7 @@ static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *re
     if (vm) {
         oh_program_count_sorted(rules->program);
         oh_load load = {.first = rules, .previous = previous ? previous->program : NULL, .report = report};
+        rules->arena.will_be_large = load.arena.will_be_large = is_large(rules->program);
         oh_vm_run_files(vm, &load, OH_NONE);
         /* What an endless loop has declared would take longer to compile than the loop took. */
         if (!report->out_of_memory && !load.spent)
