@@ -140,7 +140,8 @@ static void add_stored(struct gathering *g)
 static bool go_to(struct gathering *g, uint32_t size, const char *name)
 {
     g->path.size = size;
-    oh_text_format(&g->path, "%s%s", size > g->root_size ? "/" : "", name);
+    oh_text_append_string(&g->path, size > g->root_size ? "/" : "");
+    oh_text_append_string(&g->path, name);
     g->report->out_of_memory |= g->path.failed;
     return !g->path.failed;
 }

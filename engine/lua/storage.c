@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_disk(const oh_files *files)
 {
@@ -59,27 +61,42 @@ bool oh_storage_path_inside(const oh_files *files, const char *root, const char 
     return found;
 }
 
-static const char *read_from_disk(const oh_files *files, const char *path, size_t most, oh_text *text)
+static const char *read_open_file(int file, size_t most, oh_text *text)
 {
-    errno = 0;
-    FILE *stream = oh_storage_has_file(files, path) ? fopen(path, "rb") : NULL;
-    char block[16384];
-    for (size_t size = sizeof block; stream && size == sizeof block && text->size <= most;) {
-        size = fread(block, 1, sizeof block, stream);
-        oh_text_append(text, block, size);
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a plain file";
+    /* Asking for a byte more than it should have shows, with no second call, that it has not grown. */
+    size_t stated = (uintmax_t)status.st_size < most ? (size_t)status.st_size : most;
+    while (text->size <= most && oh_text_reserve(text, text->size < stated ? stated + 1 - text->size : BUFSIZ)) {
+        ssize_t size = read(file, text->bytes + text->size, text->capacity - 1 - text->size);
+        if (size < 0 && errno != EINTR)
+            return strerror(errno);
+        text->size += size > 0 ? (uint32_t)size : 0;
+        text->bytes[text->size] = '\0';
+        if (!size || (text->size == stated && size > 0))
+            break;
     }
-    const char *fault = NULL;
-    if (!stream || ferror(stream))
-        fault = errno ? strerror(errno) : "it is not a plain file";
-    if (stream)
-        (void)fclose(stream);
+    return NULL;
+}
+
+static const char *read_from_disk(const char *path, size_t most, oh_text *text)
+{
+    /* Opening a pipe must not wait for a writer. */
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0)
+        return strerror(errno);
+    const char *fault = read_open_file(file, most, text);
+    (void)close(file);
     return fault;
 }
 
 const char *oh_storage_read(const oh_files *files, const char *path, size_t most, oh_text *text, size_t *size)
 {
     if (is_disk(files)) {
-        const char *fault = read_from_disk(files, path, most, text);
+        const char *fault = read_from_disk(path, most, text);
         *size = text->size;
         return fault;
     }
