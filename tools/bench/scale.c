@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Spawning, buffing, hitting and despawning each unit. */
 static void crowd(struct pass *pass, const struct workload *workload)
@@ -123,6 +124,96 @@ static void record_stale_calls(struct pass *pass, const struct workload *workloa
     free(units);
 }
 
+/* Each unit has three buffs. The variant says whether to save them, load them or hash them. */
+static void keep_state(struct pass *pass, const struct workload *workload)
+{
+    oh_world *world = create_world(bench_rules("scale.lua"), NULL);
+    uint32_t count = (uint32_t)workload->size;
+    oh_unit *units = spawn_units(world, "Unit", count);
+    const oh_definition buffs[] = {definition(world, "Stacks"), definition(world, "Listening"),
+                                   definition(world, "Wet")};
+    for (size_t buff = 0; buff < sizeof buffs / sizeof buffs[0]; buff++)
+        for (uint32_t i = 0; i < count; i++)
+            must(world, oh_unit_apply(world, units[i], buffs[buff], NULL, NULL));
+    oh_bytes *save = NULL;
+    uint64_t hash;
+    bool loads = strcmp(workload->variant, "load") == 0;
+    if (loads)
+        must(world, oh_world_save(world, &save));
+    start_clock(pass);
+    if (loads)
+        must(world, oh_world_load(world, save->data, save->size, NULL));
+    else
+        must(world, strcmp(workload->variant, "save") == 0 ? oh_world_save(world, &save) : oh_world_hash(world, &hash));
+    stop_clock(pass, count);
+    pass->checksum = sum_of(world, units, count, "Attack") / 2;
+    oh_bytes_destroy(save);
+    destroy_world(world);
+    free(units);
+}
+
+/* A perk of two definitions. Every sixth also has a rule that is a function. The caller frees both strings. */
+static oh_source perk_file(uint32_t number, int bonus)
+{
+    enum { ROOM = 512 };
+    char *path = allocate(ROOM, 1);
+    char *text = allocate(ROOM, 1);
+    snprintf(path, ROOM, "items/perks/%u.lua", number);
+    int size = snprintf(text, ROOM,
+                        "item \"Perk%u\" {\n  description = \"Kills raise damage.\",\n"
+                        "  OnKill = { chance = 0.5, self.owner:apply \"Boon%u\" },\n%s}\n"
+                        "effect \"Boon%u\" {\n  duration = 4.5,\n  stacking = { limit = 3 },\n"
+                        "  modifiers = { { \"Armor\", add = %d * self.stacks } },\n"
+                        "  ModifyOutgoingDamage = hit:scale(1 + 0.1 * self.stacks),\n}\n",
+                        number, number,
+                        number % 6 ? "" : "  OnHit = function(self, hit) self.owner:heal(hit.amount / 9) end,\n",
+                        number, bonus);
+    return (oh_source){path, text, (size_t)size};
+}
+
+static void free_perk_file(oh_source file)
+{
+    free((void *)file.path);
+    free((void *)file.text);
+}
+
+/* A designer saves one small file of many, for the second time, while 100 units stand in the world. */
+static void reload_one_file(struct pass *pass, const struct workload *workload)
+{
+    enum { UNITS = 100, EDITED = 7 };
+    oh_rules_def def = oh_default_rules_def();
+    def.folder = SOURCE_ROOT;
+    def.source_count = (uint32_t)workload->size / 2;
+    oh_source *files = allocate(def.source_count, sizeof *files);
+    for (uint32_t i = 0; i < def.source_count; i++)
+        files[i] = perk_file(i, 1);
+    def.sources = files;
+    oh_rules *rules = load(&def);
+    oh_world *world = create_world(rules, NULL);
+    oh_rules_release(rules);
+    oh_unit *units = spawn_units(world, "Dummy", UNITS);
+    for (uint32_t i = 0; i < UNITS; i++)
+        must(world, oh_unit_apply(world, units[i], definition(world, "Boon7"), NULL, NULL));
+    double armor = sum_of(world, units, UNITS, "Armor");
+    for (int bonus = 2; bonus <= 3; bonus++) {
+        free_perk_file(files[EDITED]);
+        files[EDITED] = perk_file(EDITED, bonus);
+        def.previous = oh_world_rules(world);
+        start_clock(pass);
+        rules = load(&def);
+        must(world, oh_world_reload(world, rules, NULL));
+        oh_rules_release(rules);
+        if (bonus == 3)
+            stop_clock(pass, 1);
+    }
+    pass->checksum = sum_of(world, units, UNITS, "Armor") - armor;
+    destroy_world(world);
+    for (uint32_t i = 0; i < def.source_count; i++)
+        free_perk_file(files[i]);
+    free(files);
+    free(units);
+}
+
 const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 1000},
                                            {"units-10000", "ns", crowd, 10000, 10000},
                                            {"units-100000", "ns", crowd, 100000, 100000},
@@ -144,4 +235,16 @@ const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 100
                                            {"load-200", "ms", load_definitions, 200, 200},
                                            {"load-2000", "ms", load_definitions, 2000, 2000},
                                            {"load-20000", "ms", load_definitions, 20000, 20000},
+                                           {"save-units-1000", "ns", keep_state, 1000, 1000, "save"},
+                                           {"save-units-10000", "ns", keep_state, 10000, 10000, "save"},
+                                           {"save-units-100000", "ns", keep_state, 100000, 100000, "save"},
+                                           {"load-units-1000", "ns", keep_state, 1000, 1000, "load"},
+                                           {"load-units-10000", "ns", keep_state, 10000, 10000, "load"},
+                                           {"load-units-100000", "ns", keep_state, 100000, 100000, "load"},
+                                           {"hash-units-1000", "ns", keep_state, 1000, 1000, "hash"},
+                                           {"hash-units-10000", "ns", keep_state, 10000, 10000, "hash"},
+                                           {"hash-units-100000", "ns", keep_state, 100000, 100000, "hash"},
+                                           {"reload-one-file-200", "ms", reload_one_file, 200, 200},
+                                           {"reload-one-file-2000", "ms", reload_one_file, 200, 2000},
+                                           {"reload-one-file-20000", "ms", reload_one_file, 200, 20000},
                                            {0}};
