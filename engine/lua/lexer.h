@@ -17,7 +17,7 @@ void oh_lexer_advance(oh_lexer *lexer);
 
 OH_INLINE bool oh_is_word_byte(char byte)
 {
-    return (unsigned)((byte | 32) - 'a') < 26 || (unsigned)(byte - '0') < 10 || byte == '_';
+    return (unsigned char)((byte | 32) - 'a') < 26 || (unsigned char)(byte - '0') < 10 || byte == '_';
 }
 
 OH_INLINE bool oh_lexer_is(const oh_lexer *lexer, const char *word)

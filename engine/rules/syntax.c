@@ -59,9 +59,15 @@ void oh_syntax_seal(oh_syntax *syntax)
     }
 }
 
+/* Most differ in their first byte, which spares the call. */
+static int compare_names(const char *a, const char *b)
+{
+    return *a != *b ? (unsigned char)*a - (unsigned char)*b : strcmp(a, b);
+}
+
 static int compare_keys(const void *a, const void *b)
 {
-    return strcmp(((const oh_entry *)a)->key, ((const oh_entry *)b)->key);
+    return compare_names(((const oh_entry *)a)->key, ((const oh_entry *)b)->key);
 }
 
 void oh_entries_sort(oh_entry *entries, uint32_t count)
@@ -83,7 +89,7 @@ const oh_entry *oh_syntax_entry(const oh_syntax *table, const char *key)
 {
     for (uint32_t low = 0, high = table->entry_count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        int order = strcmp(table->entries[middle].key, key);
+        int order = compare_names(table->entries[middle].key, key);
         if (order == 0)
             return &table->entries[middle];
         if (order < 0)

@@ -324,9 +324,12 @@ void oh_slots_claim(oh_loading *loading, uint32_t units, uint32_t instances)
 
 void oh_save_write(oh_world *world, oh_text *out, bool canonical)
 {
+    enum { SHORT_RECORD = 64 };
     oh_codec codec = {.world = world, .out = out, .canonical = canonical};
     oh_arena_mark start = oh_arena_here(&world->scratch);
     const oh_state *state = &world->state;
+    /* A large save that grew by steps would be copied at each. */
+    oh_text_reserve(out, ((size_t)state->is.unit_count + state->is.instance_count) * SHORT_RECORD);
     code_counters(&codec);
     if (!canonical) {
         oh_write_count(out, state->units.used - 1);
