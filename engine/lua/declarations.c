@@ -43,6 +43,7 @@ static void take_body(lua_State *lua, int index, uint32_t number, uint32_t file)
     load->declarations.items[number] = declaration;
     if (declaration.form != OH_FORM_PROJECT || !load->first)
         return;
+    oh_vm_reach_out(vm);
     if (strcmp(vm->files.items[load->file].file.path, "onhit.lua") != 0) {
         oh_report_error(load->report, OH_CODE_MISPLACED, declaration.place, "project belongs in onhit.lua");
         return;
@@ -102,6 +103,7 @@ static int declare_scenario(lua_State *lua)
 {
     oh_vm *vm = oh_vm_of(lua);
     oh_load *load = load_of(lua, "scenario");
+    oh_vm_reach_out(vm);
     if (lua_type(lua, 1) != LUA_TSTRING || !lua_isfunction(lua, 2))
         oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "a scenario is written scenario(\"name\", function() ... end)");
     const oh_file *file = &vm->files.items[load->file].file;

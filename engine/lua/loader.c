@@ -118,7 +118,7 @@ static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *re
     oh_vm *vm = can_run ? oh_vm_create(rules, NULL) : NULL;
     if (vm) {
         oh_program_count_sorted(rules->program);
-        oh_load load = {.first = rules, .previous = previous ? previous->program : NULL, .report = report};
+        oh_load load = {.first = rules, .previous = previous, .report = report};
         rules->arena.will_be_large = load.arena.will_be_large = is_large(rules->program);
         oh_vm_run_files(vm, &load, OH_NONE);
         /* What an endless loop has declared would take longer to compile than the loop took. */

@@ -7,16 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void keep_code(lua_State *lua, uint32_t index, const char *code, size_t size)
-{
-    oh_rules *rules = oh_vm_of(lua)->load->first;
-    oh_file *file = &rules->program->files.items[index];
-    file->code = oh_arena_copy(&rules->arena, code, size);
-    file->code_size = size;
-    if (!file->code)
-        oh_lua_out_of_memory(lua);
-}
-
 static void check_and_keep_code(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
@@ -24,21 +14,7 @@ static void check_and_keep_code(lua_State *lua, uint32_t index)
     oh_arena_mark mark = oh_arena_here(&load->arena);
     oh_proto_check_stand_ins(oh_lua_proto(lua), vm->files.items[index].file.path, &load->arena, load->report);
     oh_arena_rewind(&load->arena, mark);
-    keep_code(lua, index, vm->text.bytes, vm->text.size);
-}
-
-/* Bytecode follows from a file's text and number alone, and that of a rule set has passed the checks. */
-static void reuse_code(lua_State *lua, uint32_t index, oh_file *file)
-{
-    const oh_load *load = oh_vm_of(lua)->load;
-    if (!load || !load->previous || index >= load->previous->files.count)
-        return;
-    const oh_file *before = &load->previous->files.items[index];
-    if (!before->code || before->size != file->size || memcmp(before->text, file->text, file->size) != 0)
-        return;
-    file->code = before->code;
-    file->code_size = before->code_size;
-    keep_code(lua, index, file->code, file->code_size);
+    oh_lua_keep_code(lua, index, vm->text.bytes, vm->text.size);
 }
 
 /* Lua names a stray byte by its number, as in '<\194>', and the character is often one that cannot be seen. */
@@ -58,7 +34,6 @@ static void push_chunk(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
     oh_file file = vm->files.items[index].file;
-    reuse_code(lua, index, &file);
     char name[32];
     (void)snprintf(name, sizeof name, "=#%u#", index);
     /* A first line that starts with # is for the shell, as in Lua itself. */
@@ -87,6 +62,17 @@ static void push_chunk(lua_State *lua, uint32_t index)
     lua_setupvalue(lua, -2, 1);
 }
 
+static void run_chunk(lua_State *lua, uint32_t index)
+{
+    oh_vm *vm = oh_vm_of(lua);
+    push_chunk(lua, index);
+    oh_load_mark start = oh_load_here(vm);
+    oh_lua_charge(lua, (double)vm->files.items[index].file.size / 16);
+    lua_call(lua, 0, 1);
+    if (lua_isnil(lua, -1))
+        oh_lua_keep_result(lua, index, start);
+}
+
 /* Leaves what the file returned on the stack. */
 static void run_file(lua_State *lua, uint32_t index)
 {
@@ -97,10 +83,10 @@ static void run_file(lua_State *lua, uint32_t index)
         vm->files.items[index].progress = OH_FILE_RUNNING;
         if (vm->load)
             vm->load->file = index;
-        push_chunk(lua, index);
-        oh_lua_charge(lua, (double)vm->files.items[index].file.size / 16);
-        lua_call(lua, 0, 1);
-        lua_rawseti(lua, -2, index + 1);
+        if (!oh_lua_skip_file(lua, index)) {
+            run_chunk(lua, index);
+            lua_rawseti(lua, -2, index + 1);
+        }
         vm->files.items[index].progress = OH_FILE_DONE;
         if (vm->load)
             vm->load->file = outer;
@@ -181,6 +167,7 @@ int oh_lua_require(lua_State *lua)
     oh_vm *vm = oh_vm_of(lua);
     if (!vm->load && !vm->scenario)
         oh_lua_fail(lua, OH_CODE_MISPLACED, "a rule cannot require; do it at the top of the file, into a local");
+    oh_vm_reach_out(vm);
     const char *name = push_module_name(lua);
     const char *folders[] = {"", "scripts/", push_own_folder(lua)};
     uint32_t index = OH_NONE;
@@ -256,8 +243,11 @@ void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
         load->report->out_of_memory = true;
         return;
     }
-    for (vm->files.count = 0; vm->files.count < count; vm->files.count++)
-        vm->files.items[vm->files.count] = (oh_file_run){.file = program->files.items[vm->files.count]};
+    for (vm->files.count = 0; vm->files.count < count; vm->files.count++) {
+        const oh_file *file = &program->files.items[vm->files.count];
+        vm->files.items[vm->files.count] = (oh_file_run){.file = *file};
+        load->patch = file->layer ? file->path : load->patch;
+    }
     vm->load = load;
     oh_vm_budget_load(vm);
     for (uint32_t i = 0; i < count && !load->report->out_of_memory; i++) {

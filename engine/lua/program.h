@@ -4,15 +4,24 @@
 
 #include "rules/rules.h"
 
+/* All that comes of running a self-contained file. */
+typedef struct oh_file_result {
+    const char *declarations; /* Packed; NULL until the file has come through a reload unchanged. */
+    size_t size;
+    double instructions, bytes; /* What it spent of the load's budgets. */
+} oh_file_result;
+
 typedef struct oh_file {
     const char *path; /* As messages show it. */
     const char *text; /* UTF-8, terminated, with no byte-order mark. */
     size_t size;
     const char *code; /* Its bytecode; NULL until compiled, or if it does not compile. */
     size_t code_size;
+    oh_file_result result;
     uint32_t layer;
-    bool is_module;     /* It runs only if required, or is a sheet. */
-    bool has_scenarios; /* Its scenarios are the rule set's. */
+    bool is_module;         /* It runs only if required, or is a sheet. */
+    bool is_self_contained; /* It only declares, and gives no function to a rule. */
+    bool has_scenarios;     /* Its scenarios are the rule set's. */
 } oh_file;
 
 struct oh_program {

@@ -79,6 +79,7 @@ static uint64_t function_fingerprint(lua_State *lua, int index)
 static const oh_syntax *quote_function(lua_State *lua, int index, oh_place place)
 {
     oh_vm *vm = oh_vm_of(lua);
+    oh_vm_reach_out(vm);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_NUMBERS);
     lua_pushvalue(lua, index);
     lua_rawget(lua, -2);

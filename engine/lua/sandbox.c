@@ -63,6 +63,7 @@ static int print(lua_State *lua)
     const char *text = lua_tostring(lua, -1);
     oh_lua_charge(lua, 100 + (double)lua_rawlen(lua, -1));
     if (vm->load) {
+        oh_vm_reach_out(vm);
         oh_report_note(vm->load->report, OH_CODE_SCRIPT, oh_lua_place(lua, NULL), "%s", text);
     } else if (vm->scenario) {
         oh_scenario_print(lua, text);

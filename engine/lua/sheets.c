@@ -201,6 +201,7 @@ int oh_lua_sheet(lua_State *lua)
     oh_vm *vm = oh_vm_of(lua);
     if (!vm->load && !vm->scenario)
         oh_lua_fail(lua, OH_CODE_MISPLACED, "a rule cannot read a sheet; do it at the top of the file, into a local");
+    oh_vm_reach_out(vm);
     lua_settop(lua, 2);
     struct options options = read_options(lua);
     oh_file file = find_file(lua, push_path(lua));

@@ -46,22 +46,12 @@ static bool is_rule(lua_State *lua)
     return numbered;
 }
 
-/* Below a patch all was checked before, and may belong to a definition that the patch replaces. */
-static bool is_patched_over(const oh_vm *vm, const char *path)
-{
-    uint32_t own = 0;
-    uint32_t top = 0;
-    for (const oh_file_run *run = vm->files.items; run < vm->files.items + vm->files.count; run++) {
-        own = run->file.path == path ? run->file.layer : own;
-        top = run->file.layer > top ? run->file.layer : top;
-    }
-    return own < top;
-}
-
 void oh_spelling_add_function(lua_State *lua, const oh_proto *proto)
 {
     const char *path = oh_lua_function_place(lua, -1).file;
-    if (is_patched_over(oh_vm_of(lua), path))
+    const char *patch = oh_vm_of(lua)->load->patch;
+    /* Below a patch all was checked before, and may belong to a definition that the patch replaces. */
+    if (patch && path != patch)
         return;
     oh_spelling *spelling = &oh_vm_of(lua)->load->spelling;
     struct oh_spelt *function = oh_lua_load_memory(lua, sizeof *function);

@@ -275,9 +275,8 @@ void *oh_lua_userdata(lua_State *lua, int index, int metatable)
 {
     if (lua_type(lua, index) != LUA_TUSERDATA || !lua_getmetatable(lua, index))
         return NULL;
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, metatable);
-    bool same = lua_rawequal(lua, -1, -2);
-    lua_pop(lua, 2);
+    bool same = lua_topointer(lua, -1) == oh_vm_of(lua)->metatables[metatable];
+    lua_pop(lua, 1);
     return same ? lua_touserdata(lua, index) : NULL;
 }
 
@@ -325,6 +324,10 @@ static int open_language(lua_State *lua)
         lua_getfield(lua, -1, libraries[i]);
         oh_lua_freeze(lua);
         lua_pop(lua, 1);
+    }
+    for (int place = OH_LUA_FILE_META; place <= OH_LUA_SNAPSHOT_META; place++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, place);
+        oh_vm_of(lua)->metatables[place] = lua_topointer(lua, -1);
     }
     return 0;
 }

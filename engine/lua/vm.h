@@ -39,19 +39,22 @@ typedef struct oh_file_run {
     const oh_outline_table *outline, *last_table;
     int32_t last_line; /* Of the declaration that `last_table` was found for. */
     bool outlined;
+    bool is_unchanged; /* Since the previous rule set. */
+    bool reaches_out;  /* So it is not self-contained. */
 } oh_file_run;
 
 /* What exists only while files are being run. */
 typedef struct oh_load {
     oh_rules *first; /* Set when the rule set itself is being made; later runs change nothing and check nothing. */
-    const oh_program *previous; /* Whose bytecode serves for the files that are the same, or NULL. */
+    const oh_rules *previous; /* Whose work serves for the files that are the same, or NULL. */
     oh_report *report;
     oh_arena arena;
     OH_ARRAY(oh_declaration) declarations;
     OH_ARRAY(oh_scenario_info) scenarios;
     OH_ARRAY(oh_syntax *) stand_ins;
     oh_spelling spelling;
-    uint32_t file; /* The one that is running. */
+    const char *patch; /* The path of the file in the top layer, if there are several layers. */
+    uint32_t file;     /* The one that is running. */
     bool has_project;
     bool spent; /* It passed a budget. */
 } oh_load;
@@ -91,6 +94,7 @@ typedef struct oh_vm {
     const struct oh_routine_call *running; /* The innermost routine. */
     const oh_reply *replay, *replay_end;   /* What is still to be given to Lua, of a routine that gave up. */
     OH_ARRAY(oh_file_run) files;
+    const void *metatables[OH_LUA_SNAPSHOT_META + 1]; /* Their addresses, by their places in the registry. */
     oh_blocks blocks;
     oh_arena arena; /* For the files that only a scenario required. */
     oh_text text;
@@ -113,6 +117,13 @@ OH_INLINE void oh_vm_allow(oh_vm *vm, double instructions, const char *instructi
     vm->instruction_limit = instruction_limit;
     vm->bytes_left = bytes;
     vm->byte_limit = byte_limit;
+}
+
+/* For whatever a file does that depends on another file, or that leaves more behind than its declarations. */
+OH_INLINE void oh_vm_reach_out(oh_vm *vm)
+{
+    if (vm->load)
+        vm->files.items[vm->load->file].reaches_out = true;
 }
 
 /* vm.c */
@@ -242,6 +253,19 @@ uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown);
 void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only);
 void oh_vm_budget_load(oh_vm *vm);
 void oh_load_free(oh_load *load);
+
+/* reuse.c */
+typedef struct oh_load_mark {
+    uint32_t declarations;
+    double instructions_left, bytes_left;
+} oh_load_mark;
+
+oh_load_mark oh_load_here(const oh_vm *vm);
+void oh_lua_keep_code(lua_State *lua, uint32_t index, const char *code, size_t size);
+/* For a file that has run since `start`, and returned nothing. */
+void oh_lua_keep_result(lua_State *lua, uint32_t index, oh_load_mark start);
+/* Does what running the file would do, if that is known. If not, it may still give the file its bytecode. */
+bool oh_lua_skip_file(lua_State *lua, uint32_t index);
 
 /* sheets.c */
 int oh_lua_sheet(lua_State *lua);

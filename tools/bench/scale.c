@@ -177,7 +177,7 @@ static void free_perk_file(oh_source file)
     free((void *)file.text);
 }
 
-/* A designer saves one small file of many, for the second time, while 100 units stand in the world. */
+/* A designer saves one small file of many, once more, while 100 units stand in the world. */
 static void reload_one_file(struct pass *pass, const struct workload *workload)
 {
     enum { UNITS = 100, EDITED = 7 };

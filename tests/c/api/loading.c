@@ -275,6 +275,85 @@ TEST(a_previous_rule_set_serves_only_for_files_that_are_the_same)
     oh_rules_release(renumbered);
 }
 
+/* After two reloads, a self-contained file's declarations are reused. */
+static oh_rules *load_thrice(const oh_source *sources, uint32_t count)
+{
+    oh_rules *loaded = NULL;
+    for (int i = 0; i < 3; i++) {
+        oh_rules *next = load_after(loaded, sources, count);
+        oh_rules_release(loaded);
+        loaded = next;
+    }
+    return loaded;
+}
+
+/* The report of a load, and then the save of a short fight under it, which holds every declaration's fingerprint. */
+static oh_bytes *load_and_fight(const oh_rules *previous, const oh_source *sources, uint32_t count, char said[1000])
+{
+    oh_rules *loaded;
+    oh_report *report;
+    oh_rules_load(&(oh_rules_def){.sources = sources, .source_count = count, .previous = previous}, &loaded, &report);
+    int size = snprintf(said, 500, "%.400s", read_out(report));
+    if (!loaded)
+        return NULL;
+    oh_world *fresh = oh_world_create(loaded, NULL);
+    oh_rules_release(loaded);
+    oh_unit unit;
+    OK(oh_unit_spawn(fresh, oh_find_unit_kind(loaded, "Unit"), NULL, &unit));
+    OK(oh_world_advance(fresh, OH_SECOND));
+    (void)snprintf(said + size, 500, "%.400s", find_event(oh_world_events(fresh), OH_EVENT_ERROR)->diagnostic->text);
+    oh_bytes *save;
+    OK(oh_world_save(fresh, &save));
+    oh_world_destroy(fresh);
+    return save;
+}
+
+TEST(reusing_a_file_s_declarations_gives_what_running_it_would)
+{
+    oh_source sources[] = {
+        text_source("onhit.lua", "project 'P' { limits = { load_instructions = 50000 } }"),
+        text_source("a.lua", "pool 'Health' { max = 100 } attribute 'Power' { base = 3 } tags { 'Hot' }"),
+        text_source("b.lua", "local rise = curve { [0] = 1, [4] = 9, interpolate = 'step' }\n"
+                             "local power = rise(self.owner.Power) * 2\n"
+                             "for _ = 1, 30000 do end\n"
+                             "item 'Coal' { everyone = true, period = 0.5, state = { name = 'x', lit = true },\n"
+                             "  tags = { 'Hot' },\n"
+                             "  OnTick = { self.owner:damage(power + power),\n"
+                             "    self.owner:heal(1 / (self.owner.Power - 3)) } }"),
+        text_source("c.lua", "require('shared').most = 7"),
+        text_source("d.lua", "unit 'Unit' { attributes = { Power = require('shared').most - 4 } }"),
+        text_source("e.lua", "print 'said each time'"),
+        /* Written out, this formula is larger than all that its file allocates. */
+        text_source("f.lua", "local twice = self.level for _ = 1, 10 do twice = twice + twice end\n"
+                             "effect 'Vast' { duration = twice }"),
+        text_source("g.lua", "effect 'Spare' {}"), text_source("shared.lua", "return { most = 1 }")};
+    const struct {
+        uint32_t file;
+        const char *text, *says;
+    } edits[] = {{7, "", "b.lua:7: error"},
+                 {7, "", "e.lua:1: note: said each time"},
+                 {1, "pool 'Health' { max = 100 } attribute 'Power' { base = 3 }", "b.lua:5: error"},
+                 {0, "project 'P' { limits = { nesting = 4 } }", "(nesting)"},
+                 {0, "project 'P' { limits = { load_instructions = 20000 } }", "b.lua:3: error"},
+                 {7, "for _ = 1, 30000 do end", "(load_instructions)"}};
+    oh_rules *previous = load_thrice(sources, COUNT(sources));
+    for (size_t i = 0; i < COUNT(edits); i++) {
+        oh_source kept = sources[edits[i].file];
+        sources[edits[i].file] = text_source(kept.path, edits[i].text);
+        char said[2][1000];
+        oh_bytes *afresh = load_and_fight(NULL, sources, COUNT(sources), said[0]);
+        oh_bytes *reused = load_and_fight(previous, sources, COUNT(sources), said[1]);
+        SAYS(said[0], edits[i].says);
+        ck_assert_str_eq(said[0], said[1]);
+        ck_assert(afresh ? reused && reused->size == afresh->size && !memcmp(reused->data, afresh->data, afresh->size)
+                         : !reused);
+        oh_bytes_destroy(afresh);
+        oh_bytes_destroy(reused);
+        sources[edits[i].file] = kept;
+    }
+    oh_rules_release(previous);
+}
+
 TEST(require_costs_no_more_among_many_files)
 {
     enum { FILES = 1000 };

@@ -87,6 +87,29 @@ TEST(a_load_of_sheets_and_modules_may_run_out_of_memory)
     require_error_or_right(load_sheets_and_modules, OH_OK);
 }
 
+/* The second load packs the declarations, and the third reads them back. */
+static oh_status reload_twice(void)
+{
+    oh_source source =
+        text_source("rules.lua", "local rise = curve { 1, 2 }\n"
+                                 "for i = 1, 12 do effect('E' .. i) { duration = rise(self.level) } end");
+    oh_rules_def def = {.sources = &source, .source_count = 1, .allocator = counted_by(&memory)};
+    oh_rules *made = NULL;
+    oh_status status = OH_OK;
+    for (int i = 0; i < 3 && status == OH_OK; i++) {
+        oh_rules *previous = made;
+        def.previous = previous;
+        status = oh_rules_load(&def, &made, NULL);
+        oh_rules_release(previous);
+    }
+    return take_rules(status, &made);
+}
+
+TEST(reusing_declarations_may_run_out_of_memory)
+{
+    require_error_or_right(reload_twice, OH_OK);
+}
+
 static oh_status load_mistakes(void)
 {
     oh_rules *made;

@@ -21,7 +21,8 @@ struct rule_sets load_rule_sets(const struct project *project, const char *file,
         if (i && !belongs_to(project, files.paths[i - 1]))
             continue;
         oh_report *report;
-        oh_rules *rules = load_rules_after(sets.items[0], project, i ? files.paths[i - 1] : file, &report);
+        oh_rules *rules = load_rules_after(sets.count ? sets.items[sets.count - 1] : NULL, project,
+                                           i ? files.paths[i - 1] : file, &report);
         hear(user, project, report);
         oh_report_destroy(report);
         sets.whole = sets.whole && rules;
