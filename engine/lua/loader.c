@@ -101,14 +101,16 @@ static void keep_scenarios(oh_rules *rules, const oh_load *load)
     load->report->out_of_memory |= !rules->scenarios;
 }
 
-/* The syntax and the compiled rules each take about ten times the bytes of their source. */
-static bool is_large(const oh_program *program)
+/* The syntax and the compiled rules each take about ten times the bytes of their source. The rules stay, so room to
+ * spare costs more there. */
+static void size_arenas(oh_rules *rules, oh_load *load)
 {
-    enum { LARGE_SOURCE = 128 << 10 };
+    enum { MUCH_SYNTAX = 32 << 10, MANY_RULES = 128 << 10 };
     size_t size = 0;
-    for (uint32_t i = 0; i < program->files.count; i++)
-        size += program->files.items[i].size;
-    return size >= LARGE_SOURCE;
+    for (uint32_t i = 0; i < rules->program->files.count; i++)
+        size += rules->program->files.items[i].size;
+    load->arena.will_be_large = size >= MUCH_SYNTAX;
+    rules->arena.will_be_large = size >= MANY_RULES;
 }
 
 static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *report, oh_rules **result,
@@ -119,7 +121,7 @@ static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *re
     if (vm) {
         oh_program_count_sorted(rules->program);
         oh_load load = {.first = rules, .previous = previous, .report = report};
-        rules->arena.will_be_large = load.arena.will_be_large = is_large(rules->program);
+        size_arenas(rules, &load);
         oh_vm_run_files(vm, &load, OH_NONE);
         /* What an endless loop has declared would take longer to compile than the loop took. */
         if (!report->out_of_memory && !load.spent)

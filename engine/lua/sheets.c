@@ -82,9 +82,12 @@ static oh_file find_file(lua_State *lua, const char *name)
     const oh_program *program = vm->rules->program;
     const char *shown = lua_pushfstring(lua, "%s%s", program->shown, name);
     /* From the last, so that a patch stands in for the file of its path. */
-    for (uint32_t i = vm->files.count; i-- > 0;)
+    for (uint32_t i = vm->files.count; i-- > program->sorted_count;)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             return vm->files.items[i].file;
+    uint32_t index = oh_program_find(program, shown);
+    if (index != OH_NONE)
+        return vm->files.items[index].file;
     const char *root = program->root ? program->root : "";
     const char *path = lua_pushfstring(lua, "%s%s%s", root, oh_storage_separator(root), name);
     if (!oh_vm_may_read(vm) || !oh_storage_has_file(&program->storage, path))
@@ -94,7 +97,7 @@ static oh_file find_file(lua_State *lua, const char *name)
     oh_text_clear(&vm->text);
     if (!oh_storage_path_inside(&program->storage, root, path, &vm->text))
         refuse_to_leave(lua);
-    uint32_t index = oh_lua_add_file(lua, path, shown);
+    index = oh_lua_add_file(lua, path, shown);
     return vm->files.items[index].file;
 }
 
@@ -205,7 +208,7 @@ int oh_lua_sheet(lua_State *lua)
     lua_settop(lua, 2);
     struct options options = read_options(lua);
     oh_file file = find_file(lua, push_path(lua));
-    oh_lua_charge(lua, 100 + vm->files.count + (double)file.size);
+    oh_lua_charge(lua, 100 + vm->files.count - vm->rules->program->sorted_count + (double)file.size);
     oh_arena *arena = vm->load ? &vm->load->arena : &vm->arena;
     oh_arena_mark mark = oh_arena_here(arena);
     oh_sheet sheet = {.totals = options.totals, .mistake = &vm->text};
