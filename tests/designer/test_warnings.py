@@ -155,6 +155,13 @@ class InAProject(CommandTest):
         self.write("game/tests/a.lua", 'effect "Own" {} scenario("s", function() spawn("U"):apply "Burn1" end)')
         self.assertEqual(self.check(), "no mistakes in 4 files\n")
 
+    def test_each_scenario_file_may_answer_a_warning_of_its_own(self):
+        self.write("game/items/more.lua", 'effect "Chill" {} effect "Shock" {}')
+        for file, effect in zip("abcd", ("Chill", "Chill", "Nothing", "Burn1")):
+            self.write(f"game/tests/{file}.lua", f'scenario("s", function() spawn("U"):apply "{effect}" end)')
+        self.assertRegex(self.check(),
+                         r'^game/items/more.lua:1: warning: .*"Shock".*\nno mistakes in 8 files, 1 warning\n$')
+
     def test_a_path_gets_only_its_own(self):
         self.assertIn("[never-applied]", self.check("game/items/idle.lua"))
         self.assertNotIn("warning", self.check("game/scripts"))

@@ -8,7 +8,8 @@
 
 struct findings {
     const struct options *options;
-    json_t *seen; /* From each message so far to its project's folder. */
+    json_t *seen;     /* From each message so far to its project's folder. */
+    oh_rules *latest; /* Makes the next load quicker. */
     uint32_t mistakes, warnings, files;
 };
 
@@ -75,7 +76,11 @@ static void warn(struct findings *findings, const struct project *project, struc
 static void check_file(struct findings *findings, const struct project *project, const char *file)
 {
     oh_report *report;
-    oh_rules_release(load_rules(project, file, &report));
+    oh_rules *rules = load_rules_after(findings->latest, project, file, &report);
+    if (rules) {
+        oh_rules_release(findings->latest);
+        findings->latest = rules;
+    }
     print_findings(findings, project, report);
     oh_report_destroy(report);
 }
@@ -88,7 +93,7 @@ static bool check_project(struct findings *findings)
         free_file_list(&files);
         return false;
     }
-    struct rule_sets sets = load_rule_sets(&project, NULL, print_findings, findings);
+    struct rule_sets sets = load_rule_sets(&project, NULL, SETS_THAT_ANSWER_WARNINGS, print_findings, findings);
     findings->files = (sets.count ? oh_rules_describe(sets.items[0]).file_count : 0) + (uint32_t)files.count;
     for (size_t i = 0; i < files.count; i++) {
         struct project around = find_project(&(struct options){0}, files.paths[i]);
@@ -126,7 +131,8 @@ static bool check_paths(struct findings *findings)
         check_file(findings, &around, files.paths[i]);
         if (around.found && last.found && strcmp(around.folder, last.folder) == 0)
             continue;
-        struct rule_sets sets = load_rule_sets(&around, around.found ? NULL : files.paths[i], ignore, NULL);
+        struct rule_sets sets =
+            load_rule_sets(&around, around.found ? NULL : files.paths[i], SETS_THAT_ANSWER_WARNINGS, ignore, NULL);
         warn(findings, &around, sets, around.found ? &files : NULL);
         free_rule_sets(&sets);
         last = around;
@@ -160,6 +166,7 @@ int check_command(const struct options *options)
     struct findings findings = {.options = options, .seen = need_memory(json_object())};
     bool found = options->path_count ? check_paths(&findings) : check_project(&findings);
     json_decref(findings.seen);
+    oh_rules_release(findings.latest);
     if (!found)
         return EXIT_USAGE;
     print_summary(&findings);

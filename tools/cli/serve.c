@@ -166,7 +166,7 @@ static void on_save(void *user)
 {
     struct host *host = user;
     oh_report *report;
-    oh_rules *rules = load_rules(&host->project, NULL, &report);
+    oh_rules *rules = load_rules_after(oh_world_rules(host->world), &host->project, NULL, &report);
     print_report(stderr, &host->project, report);
     oh_report_destroy(report);
     if (!rules || oh_server_reload(host->server, rules) != OH_OK)

@@ -18,8 +18,10 @@ struct rule_sets {
 
 /* False for a file of a nested project. */
 bool belongs_to(const struct project *project, const char *path);
+/* Each set holds the whole project again, so those that could change no warning need not all be kept. */
+enum sets_wanted { EVERY_SET, SETS_THAT_ANSWER_WARNINGS };
 /* Empty if the project itself has a mistake. `file` stands alone, if there is no project. `hear` gets each report. */
-struct rule_sets load_rule_sets(const struct project *project, const char *file,
+struct rule_sets load_rule_sets(const struct project *project, const char *file, enum sets_wanted wanted,
                                 void (*hear)(void *user, const struct project *project, const oh_report *report),
                                 void *user);
 oh_rule_sets view_rule_sets(struct rule_sets sets);

@@ -62,7 +62,7 @@ static bool add_settings(const struct project *project, bool tells)
 
 bool write_types(const struct project *project, bool tells)
 {
-    struct rule_sets sets = load_rule_sets(project, NULL, print_errors, NULL);
+    struct rule_sets sets = load_rule_sets(project, NULL, EVERY_SET, print_errors, NULL);
     struct destination destination = {project->folder, false};
     if (sets.count)
         succeeded(oh_write_types(view_rule_sets(sets), (oh_writer){replace_types, &destination}));
