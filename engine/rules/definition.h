@@ -32,7 +32,7 @@ OH_INLINE bool oh_field_is_required(const oh_field_def *field)
 typedef struct oh_read {
     const oh_node *unit; /* A unit or an instance; NULL for every unit. */
     uint64_t topics;
-    uint32_t attribute; /* Or OH_NONE. */
+    uint32_t attribute, tag; /* The one that it reads, or OH_NONE. */
 } oh_read;
 
 typedef struct oh_reads {

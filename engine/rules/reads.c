@@ -8,12 +8,17 @@ static bool mentions_candidate(const oh_node *node)
     return found;
 }
 
-static void add(oh_read_list *list, const oh_node *unit, uint64_t topics, uint32_t attribute)
+static void add_read(oh_read_list *list, oh_read read)
 {
-    if (unit && mentions_candidate(unit))
-        unit = NULL;
-    if (topics)
-        list->failed |= !OH_ARRAY_PUSH(&list->rules->arena.allocator, list->reads, (oh_read){unit, topics, attribute});
+    if (read.unit && mentions_candidate(read.unit))
+        read.unit = NULL;
+    if (read.topics)
+        list->failed |= !OH_ARRAY_PUSH(&list->rules->arena.allocator, list->reads, read);
+}
+
+static void add(oh_read_list *list, const oh_node *unit, uint64_t topics)
+{
+    add_read(list, (oh_read){unit, topics, OH_NONE, OH_NONE});
 }
 
 static void add_name(oh_read_list *list, const oh_node *unit, const oh_node *name)
@@ -22,12 +27,14 @@ static void add_name(oh_read_list *list, const oh_node *unit, const oh_node *nam
     const oh_symbol *symbol = name->op == OH_OP_CONSTANT ? name->constant.symbol : NULL;
     if (symbol)
         meanings &= symbol->meanings;
-    if (meanings & OH_MEANS_TAG)
-        add(list, unit, symbol ? OH_TOPIC_TAG(symbol->tag) : OH_TOPIC_TAGS, OH_NONE);
+    if (meanings & OH_MEANS_TAG && symbol)
+        add_read(list, (oh_read){unit, OH_TOPIC_TAG(symbol->tag), OH_NONE, symbol->tag});
+    else if (meanings & OH_MEANS_TAG)
+        add(list, unit, OH_TOPIC_TAGS);
     if (meanings & OH_MEANS_STAT)
-        add(list, unit, OH_TOPIC_ATTRIBUTES, OH_NONE); /* A base may follow any attribute. */
+        add(list, unit, OH_TOPIC_ATTRIBUTES); /* A base may follow any attribute. */
     if (meanings & OH_MEANS_DEFINITION)
-        add(list, unit, symbol ? OH_TOPIC_DEFINITION(symbol->definition->index) : OH_TOPIC_DEFINITIONS, OH_NONE);
+        add(list, unit, symbol ? OH_TOPIC_DEFINITION(symbol->definition->index) : OH_TOPIC_DEFINITIONS);
 }
 
 static void add_word(oh_read_list *list, const oh_node *node)
@@ -36,15 +43,15 @@ static void add_word(oh_read_list *list, const oh_node *node)
     bool crowd = word->topics & OH_TOPIC_CROWD;
     const oh_node *unit = crowd || node->args[0].op == OH_OP_CONSTANT ? NULL : &node->args[0];
     if (unit || crowd)
-        add(list, unit, crowd ? OH_TOPIC_LIFE | OH_TOPIC_POSITION : word->topics, OH_NONE);
+        add(list, unit, crowd ? OH_TOPIC_LIFE | OH_TOPIC_POSITION : word->topics);
     for (uint32_t i = 1; i < node->count; i++) {
         const oh_node *argument = &node->args[i];
         if (argument->param->type == OH_TYPE_NAME && (unit || crowd))
             add_name(list, unit, argument);
         else if (argument->param->type == OH_TYPE_PLACE && argument->type != OH_TYPE_POINT)
-            add(list, argument, OH_TOPIC_POSITION, OH_NONE);
+            add(list, argument, OH_TOPIC_POSITION);
         else if (argument->param->slot == OH_ARG_TARGET)
-            add(list, argument, word->topics, OH_NONE);
+            add(list, argument, word->topics);
     }
 }
 
@@ -53,7 +60,7 @@ void oh_reads_add(oh_read_list *list, const oh_node *node)
     if (!node)
         return;
     if (node->op == OH_OP_ATTRIBUTE)
-        add(list, &node->args[0], OH_TOPIC_ATTRIBUTE(node->id), node->id);
+        add_read(list, (oh_read){&node->args[0], OH_TOPIC_ATTRIBUTE(node->id), node->id, OH_NONE});
     else if (node->op == OH_OP_FIELD || node->op == OH_OP_CALL)
         add_word(list, node);
     for (uint32_t i = 0; i < node->count; i++)
