@@ -117,6 +117,7 @@ engine_sources = files(
   'world/view_records.c',
   'world/view_writing.c',
   'world/watch.c',
+  'world/watchers.c',
   'world/work.c',
   'world/world.c',
   'world/zones.c',

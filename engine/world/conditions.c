@@ -42,15 +42,16 @@ static bool follows_the_dying(const oh_world *world, const oh_instance_data *enc
     return false;
 }
 
-static void wake_if_encounter(oh_world *world, uint64_t id)
+static void wake_if_encounter(oh_world *world, uint64_t id, void *unused)
 {
+    (void)unused;
     if (oh_instance_of(world, id)->def->kind == OH_KIND_ENCOUNTER)
         oh_mark_dirty(world, oh_instance_of(world, id));
 }
 
 void oh_encounters_reconsider(oh_world *world, const oh_unit_data *unit)
 {
-    oh_tree_visit(world, unit->watchers, UINT64_MAX, wake_if_encounter);
+    oh_tree_visit(world, unit->watchers, UINT64_MAX, wake_if_encounter, NULL);
 }
 
 static oh_reason outcome(oh_world *world, oh_instance_data *encounter)

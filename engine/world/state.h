@@ -83,7 +83,7 @@ typedef struct oh_unit_data {
     double level;
     oh_vec3 at, facing;
     oh_tree crowds;     /* See holdings.h. */
-    oh_tree watchers;   /* Topics, by instance id. */
+    oh_tree watchers;   /* See watchers.c. */
     oh_vec holdings;    /* oh_holding */
     oh_vec listeners;   /* oh_listener, in the order in which they run */
     oh_vec modifiers;   /* oh_applied, by attribute and then by age */

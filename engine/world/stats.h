@@ -4,8 +4,22 @@
 
 #include "world/messages.h"
 
-/* watch.c */
+/* watchers.c */
+/* `unit` is NULL for every unit. No topics: stop watching. */
+void oh_watcher_set(oh_world *world, oh_unit_data *unit, const oh_instance_data *instance, uint64_t topics);
 void oh_touch_watchers(oh_world *world, const oh_unit_data *unit, uint64_t topics);
+void oh_touch_watchers_of(oh_world *world, oh_unit_data *unit, uint64_t topics, uint32_t name);
+
+/* Attributes and tags in one range of numbers, from 1. */
+OH_INLINE uint32_t oh_attribute_name(uint32_t attribute)
+{
+    return 2 * attribute + 1;
+}
+
+OH_INLINE uint32_t oh_tag_name(uint32_t tag)
+{
+    return 2 * tag + 2;
+}
 
 /* Says that something about a unit has changed. */
 OH_INLINE void oh_touch(oh_world *world, const oh_unit_data *unit, uint64_t topics)
@@ -14,6 +28,15 @@ OH_INLINE void oh_touch(oh_world *world, const oh_unit_data *unit, uint64_t topi
         oh_touch_watchers(world, unit, topics);
 }
 
+/* The same for one attribute, or one tag and its ancestors. It spares those who follow other names with these topics.
+ */
+OH_INLINE void oh_touch_named(oh_world *world, oh_unit_data *unit, uint64_t topics, uint32_t name)
+{
+    if (OH_UNLIKELY((unit->watched | world->state.is.watched) & topics))
+        oh_touch_watchers_of(world, unit, topics, name);
+}
+
+/* watch.c */
 void oh_mark_dirty(oh_world *world, oh_instance_data *instance);
 
 /* Says that an instance's stacks, state, level, source or target has changed. */

@@ -309,18 +309,23 @@ uint32_t oh_tree_rank(const oh_world *world, oh_tree tree, uint64_t key)
     return rank;
 }
 
-void oh_tree_visit(oh_world *world, oh_tree tree, uint64_t bits, void (*visit)(oh_world *world, uint64_t key))
+void oh_tree_visit(oh_world *world, oh_tree tree, uint64_t bits, oh_tree_visitor *visit, void *context)
 {
     if (!tree)
         return;
     for (const oh_tree_item *node = node_at(world, tree); node->bits & bits;
          node = node_at(world, side_of(node, true))) {
         if (!is_fork(node)) {
-            visit(world, node->key);
+            visit(world, node->key, context);
             return;
         }
-        oh_tree_visit(world, side_of(node, false), bits, visit);
+        oh_tree_visit(world, side_of(node, false), bits, visit, context);
     }
+}
+
+uint32_t oh_tree_spread(const oh_world *world, oh_tree tree)
+{
+    return tree && is_fork(node_at(world, tree)) ? bit_of(node_at(world, tree)) : 0;
 }
 
 bool oh_ids_add(oh_world *world, oh_ids *ids, uint64_t id)

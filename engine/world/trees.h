@@ -64,7 +64,10 @@ uint32_t oh_tree_keys(const oh_world *world, oh_tree tree, uint64_t *keys);
 /* How many keys are below this one, in a tree that folds tallies. */
 uint32_t oh_tree_rank(const oh_world *world, oh_tree tree, uint64_t key);
 /* In order, for each item that has one of the bits, in a tree that folds them. */
-void oh_tree_visit(oh_world *world, oh_tree tree, uint64_t bits, void (*visit)(oh_world *world, uint64_t key));
+typedef void oh_tree_visitor(oh_world *world, uint64_t key, void *context);
+void oh_tree_visit(oh_world *world, oh_tree tree, uint64_t bits, oh_tree_visitor *visit, void *context);
+/* The highest bit in which any two keys differ, or 0. */
+uint32_t oh_tree_spread(const oh_world *world, oh_tree tree);
 
 /* Sets of ids. Adding and removing return whether they changed the set. */
 OH_INLINE bool oh_ids_have(const oh_world *world, oh_ids ids, uint64_t id)

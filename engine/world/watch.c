@@ -12,34 +12,6 @@ void oh_mark_dirty(oh_world *world, oh_instance_data *instance)
         instance->flags |= OH_INSTANCE_DIRTY;
 }
 
-static void wake(oh_world *world, uint64_t id)
-{
-    oh_mark_dirty(world, oh_instance_of(world, id));
-}
-
-void oh_touch_watchers(oh_world *world, const oh_unit_data *unit, uint64_t topics)
-{
-    oh_tree_visit(world, unit->watchers, topics, wake);
-    oh_tree_visit(world, world->state.is.watchers, topics, wake);
-}
-
-/* `unit` is NULL for every unit. No topics: stop watching. */
-static void subscribe(oh_world *world, oh_unit_data *unit, uint64_t id, uint64_t topics)
-{
-    oh_tree *watchers = unit ? &unit->watchers : &world->state.is.watchers;
-    if (topics)
-        oh_tree_put(world, watchers, (oh_tree_item){id, .bits = topics}, OH_FOLD_BITS);
-    else
-        oh_tree_remove(world, watchers, id, OH_FOLD_BITS);
-    uint64_t watched = *watchers ? oh_tree_top(world, *watchers)->bits : 0;
-    if (unit) {
-        unit->watched = watched | unit->kind->unit.followed;
-    } else {
-        world->state.is.watched = watched;
-        oh_world_refresh_masks(world);
-    }
-}
-
 typedef struct interest {
     oh_unit_data *unit;
     uint64_t topics;
@@ -91,7 +63,7 @@ static void unsubscribe_others(oh_world *world, oh_instance_data *instance, cons
         if (kept)
             continue;
         if (!stale)
-            subscribe(world, unit, instance->id, 0);
+            oh_watcher_set(world, unit, instance, 0);
         oh_ids_remove(world, watching, id);
     }
 }
@@ -122,7 +94,7 @@ void oh_watch_begin(oh_world *world, oh_instance_data *instance)
     for (uint32_t i = 0; i < count; i++) {
         if (known < count)
             oh_ids_add(world, &rare->watching, key_of(interests[i].unit));
-        subscribe(world, interests[i].unit, instance->id, interests[i].topics);
+        oh_watcher_set(world, interests[i].unit, instance, interests[i].topics);
     }
 }
 

@@ -1,6 +1,8 @@
 /* Many instances of one definition on one unit, against sums and orders worked out here. */
 #include "support.h"
 
+#include <stdio.h>
+
 enum { MOST = 300, CALLS = 1500 };
 
 static const char crowded[] =
@@ -269,5 +271,35 @@ TEST(extending_moves_the_timer_of_each_stack)
         QUIETLY(stacks(knight, "Drops") == count, "call %u left other stacks than %u", call, count);
         QUIETLY(!count || about_instance(drops).remaining == (last == OH_FOREVER ? last : last - now),
                 "call %u left another time", call);
+    }
+}
+
+/* So many names share each topic that the unit's watchers get an index, which then has to keep up. */
+TEST(hundreds_of_formulas_each_follow_their_own_names)
+{
+    enum { NAMES = 400 };
+    add_rules("for i = 0, 399 do attribute('Stat' .. i) { base = 0 } attribute('Sum' .. i) { base = 0 }"
+              "  tags { 'Tag' .. i .. '.Leaf' } local owner = self.owner"
+              "  local stat if i % 50 == 0 then stat = owner:base('Stat' .. i) else stat = owner['Stat' .. i] end"
+              "  item('Item' .. i) { modifiers = { { 'Sum' .. i, add = stat + owner:count('Tag' .. i) } } } end");
+    oh_unit unit = spawn("Dummy");
+    uint32_t sums[NAMES] = {0};
+    bool held[NAMES] = {0};
+    dice d = {1};
+    char name[16];
+    for (uint32_t round = 0; round < 10 * NAMES; round++) {
+        uint32_t i = round < NAMES ? round : dice_below(&d, NAMES);
+        uint32_t choice = round < NAMES ? 0 : dice_below(&d, 4);
+        (void)snprintf(name, sizeof name, (const char *[]){"Item%u", "Stat%u", "Tag%u", "Tag%u.Leaf"}[choice], i);
+        if (choice == 1)
+            oh_unit_change(world, unit, attribute(name), 1);
+        else if (choice)
+            oh_unit_add_tag(world, unit, tag(name));
+        else
+            (held[i] ? oh_unit_take : oh_unit_give)(world, unit, named(name), 1);
+        held[i] ^= !choice;
+        sums[i] += choice != 0;
+        (void)snprintf(name, sizeof name, "Sum%u", i);
+        QUIETLY(get(unit, name) == (held[i] ? sums[i] : 0), "round %u: %s", round, name);
     }
 }
