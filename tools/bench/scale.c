@@ -214,6 +214,56 @@ static void reload_one_file(struct pass *pass, const struct workload *workload)
     free(units);
 }
 
+/* Valid until the next call. */
+static const char *numbered(const char *stem, int number)
+{
+    static char name[32];
+    snprintf(name, sizeof name, "%s%d", stem, number);
+    return name;
+}
+
+/* One unit has an item for each of many attributes and tags, which follows just those. They change one at a time. */
+static void follow_names(struct pass *pass, const struct workload *workload)
+{
+    enum { CHANGES = 10000 };
+    static const char text[] =
+        "unit 'Unit' {}\n"
+        "for i = 0, %d do\n"
+        "  attribute('Stat' .. i) { base = 0 } attribute('Bonus' .. i) { base = 0 } tags { 'Tag' .. i }\n"
+        "  item('Item' .. i) { modifiers = {\n"
+        "    { 'Bonus' .. i, add = self.owner['Stat' .. i] + self.owner:count('Tag' .. i) } } }\n"
+        "end";
+    int count = (int)workload->size;
+    char script[sizeof text + 16];
+    oh_source source = {"onhit.lua", script, (size_t)snprintf(script, sizeof script, text, count - 1)};
+    oh_rules_def def = oh_default_rules_def();
+    def.sources = &source;
+    def.source_count = 1;
+    oh_rules *rules = load(&def);
+    oh_world *world = create_world(rules, NULL);
+    oh_unit *unit = spawn_units(world, "Unit", 1);
+    oh_attribute *stats = allocate((size_t)count, sizeof *stats);
+    oh_tag *tags = allocate((size_t)count, sizeof *tags);
+    for (int i = 0; i < count; i++) {
+        must(world, oh_unit_give(world, *unit, definition(world, numbered("Item", i)), 1));
+        stats[i] = oh_find_attribute(rules, numbered("Stat", i));
+        tags[i] = oh_find_tag(rules, numbered("Tag", i));
+    }
+    start_clock(pass);
+    for (int i = 0; i < CHANGES / 2; i++) {
+        oh_unit_change(world, *unit, stats[i % count], 1);
+        oh_unit_add_tag(world, *unit, tags[i % count]);
+    }
+    stop_clock(pass, CHANGES);
+    for (int i = 0; i < count; i++)
+        pass->checksum += sum_of(world, unit, 1, numbered("Bonus", i));
+    destroy_world(world);
+    oh_rules_release(rules);
+    free(unit);
+    free(stats);
+    free(tags);
+}
+
 const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 1000},
                                            {"units-10000", "ns", crowd, 10000, 10000},
                                            {"units-100000", "ns", crowd, 100000, 100000},
@@ -230,6 +280,9 @@ const struct workload scale_workloads[] = {{"units-1000", "ns", crowd, 1000, 100
                                            {"stale-calls-1000", "ns", record_stale_calls, 1000, 1000},
                                            {"stale-calls-10000", "ns", record_stale_calls, 10000, 10000},
                                            {"stale-calls-100000", "ns", record_stale_calls, 100000, 100000},
+                                           {"followed-names-20", "ns", follow_names, 10000, 20},
+                                           {"followed-names-200", "ns", follow_names, 10000, 200},
+                                           {"followed-names-2000", "ns", follow_names, 10000, 2000},
                                            {"horde-500", "ms", horde_frames, 0, 500},
                                            {"horde-5000", "ms", horde_frames, 0, 5000},
                                            {"load-200", "ms", load_definitions, 200, 200},
