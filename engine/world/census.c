@@ -5,7 +5,7 @@ static bool build(oh_world *world)
     oh_census *census = &world->census;
     uint32_t slots = world->state.units.used;
     /* With as much room again, the spawns that fill it pay for the next build. */
-    if (!OH_ARRAY_RESERVE(&world->allocator, census->ids, 2 * slots) ||
+    if (!OH_ARRAY_RESERVE(&world->allocator, census->ids, (size_t)2 * slots) ||
         !OH_ARRAY_RESERVE(&world->allocator, census->vacant, census->ids.capacity))
         return false;
     census->ids.count = 0;

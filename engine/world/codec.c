@@ -90,7 +90,7 @@ void oh_code_unit(oh_codec *codec, oh_unit_data **unit)
 
 void oh_code_value(oh_codec *codec, oh_value *value)
 {
-    if (codec->in)
+    if (!codec->out)
         *value = OH_NIL;
     uint32_t type = value->type == OH_TYPE_UNIT && !oh_codec_sees(codec, value->unit) ? OH_TYPE_NIL : value->type;
     oh_code_count(codec, &type, OH_TYPE_UNIT);

@@ -67,7 +67,7 @@ OH_INLINE void oh_code_time(oh_codec *codec, oh_time *time)
 /* The length of a list. */
 OH_INLINE uint32_t oh_code_length(oh_codec *codec, uint32_t length)
 {
-    if (codec->in)
+    if (!codec->out)
         return oh_read_length(codec->in);
     oh_write_count(codec->out, length);
     return length;

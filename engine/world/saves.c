@@ -177,7 +177,7 @@ static void code_bindings(oh_codec *codec, oh_unit_data *unit)
         oh_code_definition(codec, &def);
         const oh_symbol *slot = oh_code_name(codec, binding.slot ? binding.slot->name : NULL, OH_MEANS_SLOT);
         const oh_instance_data *ability =
-            codec->in && def && def->kind == OH_KIND_ABILITY ? oh_instance_first(world, unit, def) : NULL;
+            !codec->out && def && def->kind == OH_KIND_ABILITY ? oh_instance_first(world, unit, def) : NULL;
         oh_binding *kept = ability ? OH_VEC_APPEND(world, &unit->bindings, oh_binding) : NULL;
         if (kept)
             *kept = (oh_binding){innate ? OH_GRANTED_BY_KIND : binding.holder, oh_id_slot(ability->id), i,
