@@ -36,6 +36,17 @@ OH_INLINE oh_value oh_declared_field_read(oh_world *world, oh_value holder, cons
                                         : oh_data_read(layout, holder.message->fields, field);
 }
 
+/* Of a unit, an instance or one of the engine's own messages, none of which has declared fields. For any other,
+ * OH_SHAPE_NOTHING. */
+OH_INLINE oh_shape oh_built_in_shape(const oh_world *world, oh_value holder)
+{
+    if (holder.type == OH_TYPE_MESSAGE && holder.message->trigger < OH_BUILT_IN_TRIGGERS)
+        return world->rules->triggers[holder.message->trigger].shape;
+    if (holder.type == OH_TYPE_UNIT)
+        return OH_SHAPE_UNIT;
+    return holder.type == OH_TYPE_INSTANCE ? OH_SHAPE_INSTANCE : OH_SHAPE_NOTHING;
+}
+
 OH_INLINE const oh_word *oh_member_word(const oh_symbol *symbol, oh_value holder, oh_shape shape)
 {
     return shape == OH_SHAPE_GROUP ? oh_symbol_group_word(symbol, holder.group->type) : oh_symbol_word(symbol, shape);
