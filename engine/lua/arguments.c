@@ -1,4 +1,5 @@
 /* A verb's arguments and options, from Lua's stack into a call. */
+#include "lua/handles.h"
 #include "lua/words.h"
 
 bool oh_lua_check_stage(oh_world *world, const char *name, uint64_t triggers)
@@ -8,6 +9,24 @@ bool oh_lua_check_stage(oh_world *world, const char *name, uint64_t triggers)
     oh_rules_explain_misplaced(world->rules, name, triggers, world->frame ? world->frame->stage : OH_NONE,
                                oh_fault_text(world, OH_CODE_MISPLACED));
     return false;
+}
+
+/* Nearly every argument is an amount or a known name. Nil for any other. */
+OH_INLINE oh_value read_plainly(lua_State *lua, int index, int type, const oh_param *param)
+{
+    if (type == LUA_TNUMBER && param->type == OH_TYPE_NUMBER && !param->triggers)
+        return oh_number_value(lua_tonumber(lua, index));
+    bool is_name = type == LUA_TSTRING && param->type == OH_TYPE_NAME && !param->triggers;
+    const oh_symbol *symbol = is_name ? oh_lua_symbol(lua, index) : NULL;
+    return symbol && symbol->meanings & param->names ? (oh_value){.type = OH_TYPE_NAME, .symbol = symbol} : OH_NIL;
+}
+
+OH_INLINE bool read_given(lua_State *lua, oh_call *call, const oh_word *word, const oh_param *param, int index,
+                          int type)
+{
+    oh_value value = read_plainly(lua, index, type, param);
+    return value.type ? oh_call_give(oh_vm_of(lua)->world, call, param, value)
+                      : oh_lua_read_argument(lua, call, word, param, index);
 }
 
 /* Leaves each value on the stack. They are read in the order of the vocabulary, so that the first mistake is always
@@ -38,12 +57,13 @@ static bool read_options(lua_State *lua, oh_call *call, const oh_word *word, con
         oh_options_explain_unknown(word, param, unknown, oh_fault_text(world, OH_CODE_UNKNOWN_KEY));
         return false;
     }
+    const int *next = places;
     for (const oh_param *option = param->options; option->name; option++) {
-        int place = places[option - param->options];
+        int place = *next++;
         if (!place && option->required)
             return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs the key '%s': %s", param->name, option->name,
                            oh_type_phrase(option->type));
-        if (place && !oh_lua_read_argument(lua, call, word, option, place))
+        if (place && !read_given(lua, call, word, option, place, lua_type(lua, place)))
             return false;
     }
     return true;
@@ -73,9 +93,7 @@ bool oh_lua_read_arguments(lua_State *lua, oh_call *call, const oh_word *word, i
     for (const oh_param *param = word->params; param->name; param++, index++) {
         int type = index <= last ? lua_type(lua, index) : LUA_TNIL;
         bool given = type != LUA_TNIL;
-        bool is_amount = type == LUA_TNUMBER && param->type == OH_TYPE_NUMBER && !param->triggers;
-        if (is_amount ? !oh_call_give(world, call, param, oh_number_value(lua_tonumber(lua, index)))
-                      : given && !oh_lua_read_argument(lua, call, word, param, index))
+        if (given && !read_given(lua, call, word, param, index, type))
             return false;
         if (!given && param->required)
             return oh_fail(world, OH_CODE_MISSING_KEY, "'%s' needs its %s: %s", word->name, param->name,

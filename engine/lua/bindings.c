@@ -199,8 +199,8 @@ static int read_handle_member(lua_State *lua)
         return 1;
     }
     /* Most reads are of a verb, a unit or a number, none of which needs scratch memory. */
-    const oh_word *word =
-        oh_declared_fields(world, receiver) ? NULL : oh_symbol_word(symbol, oh_shape_of(world, receiver));
+    oh_shape shape = oh_built_in_shape(world, receiver);
+    const oh_word *word = shape ? oh_symbol_word(symbol, shape) : NULL;
     if (word && word->params)
         return push_verb(lua, word);
     if (!word || !oh_field_is_plain(word) || !oh_stage_allows(world, word->triggers))

@@ -28,12 +28,8 @@ OH_INLINE bool pay_for_moves(oh_routine_call *run, uint32_t count)
 /* Most reads by a constant name are of a verb, a unit or a float. */
 OH_INLINE bool read_named(oh_routine_call *run, const oh_value *holder, const oh_value *key, oh_value *value)
 {
-    oh_shape shape = holder->type == OH_TYPE_UNIT ? OH_SHAPE_UNIT : OH_SHAPE_INSTANCE;
-    if (holder->type == OH_TYPE_MESSAGE && holder->message->trigger < OH_BUILT_IN_TRIGGERS)
-        shape = run->world->rules->triggers[holder->message->trigger].shape;
-    else if (holder->type != OH_TYPE_UNIT && holder->type != OH_TYPE_INSTANCE)
-        return oh_routine_read(run, *holder, *key, value);
-    uint32_t number = key->symbol->words[shape];
+    oh_shape shape = oh_built_in_shape(run->world, *holder);
+    uint32_t number = shape ? key->symbol->words[shape] : 0;
     const oh_word *word = number ? &oh_words[number - 1] : NULL;
     if (word && word->params)
         return oh_routine_reply(run, oh_verb_value(word), value);
