@@ -25,11 +25,31 @@ OH_INLINE oh_status oh_api_world(const oh_world *world)
     return OH_LIKELY(world) ? world->status : OH_BAD_ARGUMENT;
 }
 
+/* Whether the world takes calls and has this unit, as far as its front can tell. */
+OH_INLINE bool oh_api_finds(const oh_world *world, oh_unit handle, oh_unit_data **unit)
+{
+    void *data;
+    bool found = oh_front_finds(&world->front, handle, &data);
+    *unit = data;
+    return found;
+}
+
+/* The same, but a zero handle gives NULL. */
+OH_INLINE bool oh_api_finds_or_none(const oh_world *world, oh_unit handle, oh_unit_data **unit)
+{
+    if (OH_LIKELY(oh_api_finds(world, handle, unit)))
+        return true;
+    *unit = NULL;
+    return !handle.id;
+}
+
 OH_INLINE oh_status oh_api_unit(oh_world *world, oh_unit handle, oh_unit_data **unit)
 {
+    if (OH_LIKELY(world && oh_api_finds(world, handle, unit)))
+        return OH_OK;
     OH_TRY(oh_api_world(world));
-    *unit = oh_unit_by_id(world, handle.id);
-    return OH_LIKELY(*unit) ? OH_OK : oh_api_no_unit(world, handle);
+    oh_front_open(world);
+    return oh_api_finds(world, handle, unit) ? OH_OK : oh_api_no_unit(world, handle);
 }
 
 /* A zero handle gives NULL. */
@@ -44,16 +64,10 @@ OH_INLINE uint32_t oh_id_index(uint64_t id)
     return (uint32_t)id & ((1U << OH_ID_INDEX_BITS) - 1);
 }
 
-/* Whether the id is from these rules. If so, its index is `id & table->mask`. */
-OH_INLINE bool oh_id_is_current(const oh_id_table *table, uint64_t id)
-{
-    return table->ids[id & table->mask] == id;
-}
-
 OH_INLINE oh_status oh_api_tag(oh_world *world, oh_tag tag, uint32_t *index)
 {
-    *index = (uint32_t)(tag.id & world->tag_ids.mask);
-    if (OH_LIKELY(oh_id_is_current(&world->tag_ids, tag.id)))
+    *index = (uint32_t)(tag.id & world->front.tag_mask);
+    if (OH_LIKELY(world->front.tag_ids[*index] == tag.id))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, tag.id, OH_MEANS_TAG, "tag");
     if (!symbol)
@@ -64,8 +78,8 @@ OH_INLINE oh_status oh_api_tag(oh_world *world, oh_tag tag, uint32_t *index)
 
 OH_INLINE oh_status oh_api_attribute(oh_world *world, oh_attribute attribute, uint32_t *index)
 {
-    *index = (uint32_t)(attribute.id & world->attribute_ids.mask);
-    if (OH_LIKELY(oh_id_is_current(&world->attribute_ids, attribute.id)))
+    *index = (uint32_t)(attribute.id & world->front.attribute_mask);
+    if (OH_LIKELY(world->front.attribute_ids[*index] == attribute.id))
         return OH_OK;
     const oh_symbol *symbol = oh_api_symbol(world, attribute.id, OH_MEANS_STAT, "attribute or pool");
     if (!symbol)

@@ -1,9 +1,11 @@
 /* Public calls that send hits, heals, knockbacks, events, cues and contacts. */
 #include "api/api.h"
 
+static const oh_hit_def standard_hit = {.proc = 1, .bonuses = true};
+
 oh_hit_def oh_default_hit_def(void)
 {
-    return (oh_hit_def){.proc = 1, .bonuses = true};
+    return standard_hit;
 }
 
 static oh_status check_time(oh_world *world, const char *name, oh_time time)
@@ -63,8 +65,13 @@ static oh_status read_rare_options(oh_world *world, const oh_hit_def *def, oh_hi
 /* 0 if it has none. */
 OH_INLINE uint64_t rare_options(const oh_hit_def *def)
 {
-    return (uint64_t)def->delay | def->pool_count | def->data_count | (uintptr_t)def->knockback |
+    return (uint64_t)def->delay | (def->pool_count | def->data_count) | (uintptr_t)def->knockback |
            (uintptr_t)def->falloff | (uintptr_t)def->point | (uintptr_t)def->part;
+}
+
+OH_INLINE uint32_t flags_of(const oh_hit_def *def)
+{
+    return (def->crit ? OH_FLAG_CRIT : 0) | (def->bonuses ? 0 : OH_MESSAGE_NO_BONUSES);
 }
 
 /* `target` gets the point and the part. */
@@ -80,7 +87,7 @@ OH_INLINE oh_status read_hit(oh_world *world, double amount, const oh_hit_def *d
     if (def->tag_count)
         OH_TRY(oh_api_tags(world, def->tags, def->tag_count, &request->tags));
     request->proc = def->proc;
-    request->flags = (def->crit ? OH_FLAG_CRIT : 0) | (def->bonuses ? 0 : OH_MESSAGE_NO_BONUSES);
+    request->flags = flags_of(def);
     return rare_options(def) ? read_rare_options(world, def, request, target) : OH_OK;
 }
 
@@ -167,20 +174,31 @@ static OH_NOINLINE oh_status damage_carefully(oh_world *world, oh_unit target, d
     return finish_hits(world, &hit, 1, result);
 }
 
-static OH_NOINLINE oh_status damage_at_once(oh_world *world, oh_unit_data *unit, double amount, oh_unit_data *source)
+/* The request of a hit that has no tags and no rare options. */
+OH_INLINE oh_hit_request ordinary_request(const oh_hit_def *def, oh_unit_data *source)
+{
+    return (oh_hit_request){.source = source, .proc = def->proc, .flags = flags_of(def)};
+}
+
+static OH_NOINLINE oh_status damage_at_once(oh_world *world, oh_unit_data *unit, double amount, const oh_hit_def *def,
+                                            oh_unit_data *source)
 {
     oh_hit_message hit;
-    address_own_hit(world, &hit, unit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    oh_hit_request request = ordinary_request(def, source);
+    if (OH_UNLIKELY(!oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
+        return damage_carefully(world, (oh_unit){unit->id}, amount, def, NULL);
+    address_own_hit(world, &hit, unit, amount, &request);
     oh_hit_complete(&hit);
     oh_hit_deliver_one(world, &hit);
     return oh_api_finish(world);
 }
 
-static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, double amount, double dealt,
-                                           oh_unit_data *source)
+static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, double amount, const oh_hit_def *def,
+                                           oh_unit_data *source, double dealt)
 {
     oh_hit_message hit;
-    address_own_hit(world, &hit, unit, amount, &(oh_hit_request){.source = source, .proc = 1});
+    oh_hit_request request = ordinary_request(def, source);
+    address_own_hit(world, &hit, unit, amount, &request);
     hit.message.dealt = dealt;
     oh_hit_react_plainly(world, &hit);
     return oh_api_finish(world);
@@ -188,26 +206,41 @@ static OH_NOINLINE oh_status react_at_once(oh_world *world, oh_unit_data *unit, 
 
 OH_INLINE bool is_ordinary(const oh_hit_def *def)
 {
-    return !(rare_options(def) | def->tag_count | (uint32_t)def->crit) && def->bonuses && def->proc == 1;
+    return !(rare_options(def) | def->tag_count) && oh_is_plain_amount(def->proc);
+}
+
+static OH_NOINLINE oh_status damage_heard(oh_world *world, oh_unit_data *unit, double amount, const oh_hit_def *def,
+                                          oh_unit_data *source)
+{
+    double dealt;
+    if ((source && source->heard & OH_ATTACKER_STAGES) || !oh_hit_drain_plainly(world, unit, amount, &dealt))
+        return damage_at_once(world, unit, amount, def, source);
+    if (oh_hit_has_reactions(unit, source, 1))
+        return react_at_once(world, unit, amount, def, source, dealt);
+    world->work = 0;
+    return OH_OK;
+}
+
+static OH_NOINLINE oh_status damage_as_standard(oh_world *world, oh_unit target, double amount, oh_hit *hit)
+{
+    return oh_unit_damage(world, target, amount, &standard_hit, hit);
 }
 
 oh_status oh_unit_damage(oh_world *world, oh_unit target, double amount, const oh_hit_def *def, oh_hit *hit)
 {
     OH_RECORDED(unit_damage, target, amount, def, hit);
-    oh_unit_data *unit = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, target.id) : NULL;
-    oh_unit_data *source = unit && def ? oh_unit_by_id(world, def->source.id) : NULL;
-    if (OH_UNLIKELY(!unit || hit || world->log.explains || (def && !((source || !def->source.id) && is_ordinary(def)))))
+    if (OH_UNLIKELY(!def))
+        return damage_as_standard(world, target, amount, hit);
+    oh_unit_data *unit;
+    oh_unit_data *source;
+    if (OH_UNLIKELY(!world || hit || world->shows_hits || !oh_api_finds(world, target, &unit) || !is_ordinary(def) ||
+                    !oh_api_finds_or_none(world, def->source, &source)))
         return damage_carefully(world, target, amount, def, hit);
-    double dealt;
-    if (oh_hit_leaves_plainly(world, source) && oh_hit_drain_plainly(world, unit, amount, &dealt)) {
-        if (oh_hit_has_reactions(unit, source, 1))
-            return react_at_once(world, unit, amount, dealt, source);
-        world->work = 0;
-        return OH_OK;
-    }
-    if (OH_UNLIKELY(world->long_ways || !oh_range_allows(OH_RANGE_NOT_NEGATIVE, amount)))
-        return damage_carefully(world, target, amount, def, hit);
-    return damage_at_once(world, unit, amount, source);
+    if (OH_UNLIKELY((source && source->heard & (OH_ATTACKER_STAGES | OH_IN(ON_HIT))) ||
+                    unit->heard & (OH_TARGET_STAGES | OH_IN(ON_DAMAGED)) || !oh_is_alive(unit) ||
+                    !oh_hit_subtract(world, unit, amount)))
+        return damage_heard(world, unit, amount, def, source);
+    return OH_OK;
 }
 
 /* Returns how many hits at the front of a container were unheard, and so are done with. */

@@ -1,4 +1,5 @@
 /* Public calls on units: their life, their place, their attributes and their tags. */
+#define OH_NO_INLINE
 #include "api/api.h"
 
 uint64_t oh_unit_number(oh_unit unit)
@@ -218,29 +219,20 @@ OH_INLINE oh_status unit_and_attribute(oh_world *world, oh_unit unit, oh_attribu
     return oh_api_attribute(world, attribute, index);
 }
 
-/* The unit, if the world, the handle and the id are all current; then `id` holds its index. */
-OH_INLINE oh_unit_data *unit_if_current(const oh_world *world, oh_unit unit, const oh_id_table *table, uint64_t id)
-{
-    return OH_LIKELY(world->status == OH_OK && oh_id_is_current(table, id)) ? oh_unit_by_id(world, unit.id) : NULL;
-}
-
 static OH_NOINLINE oh_status get_carefully(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
 {
     oh_unit_data *data;
     uint32_t index;
-    OH_TRY(unit_and_attribute(world, unit, attribute, &data, &index));
+    oh_status status = unit_and_attribute(world, unit, attribute, &data, &index);
     if (value)
-        *value = data->cells[index];
-    return OH_OK;
+        *value = status ? 0 : data->cells[index];
+    return status;
 }
 
 oh_status oh_unit_get(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
 {
-    const oh_unit_data *data = world ? unit_if_current(world, unit, &world->attribute_ids, attribute.id) : NULL;
-    if (OH_UNLIKELY(!data || !value))
-        return get_carefully(world, unit, attribute, value);
-    *value = data->cells[attribute.id & world->attribute_ids.mask];
-    return OH_OK;
+    bool answered = OH_LIKELY(world && value && oh_front_get(&world->front, unit, attribute, value));
+    return answered ? OH_OK : get_carefully(world, unit, attribute, value);
 }
 
 oh_status oh_unit_base(oh_world *world, oh_unit unit, oh_attribute attribute, double *value)
@@ -292,37 +284,26 @@ static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag
 {
     oh_unit_data *data;
     uint32_t index;
-    OH_TRY(unit_and_tag(world, unit, tag, &data, &index));
+    oh_status status = unit_and_tag(world, unit, tag, &data, &index);
     if (has)
-        *has = oh_tag_held(world, data, index);
-    return OH_OK;
+        *has = !status && oh_tag_held(world, data, index);
+    return status;
 }
 
 oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 {
-    oh_unit_data *data = world ? unit_if_current(world, unit, &world->tag_ids, tag.id) : NULL;
-    if (OH_UNLIKELY(!data || !has))
-        return has_carefully(world, unit, tag, has);
-    *has = oh_tag_held(world, data, (uint32_t)(tag.id & world->tag_ids.mask));
-    return OH_OK;
+    bool answered = OH_LIKELY(world && has && oh_front_has(&world->front, unit, tag, has));
+    return answered ? OH_OK : has_carefully(world, unit, tag, has);
 }
 
 /* Returns how many it answered before a handle or an id that needs a closer look. */
-OH_INLINE uint32_t answer_while_current(const oh_world *world, oh_units units, const oh_tag *tags, size_t step,
+OH_INLINE uint32_t answer_while_current(oh_world_front front, oh_units units, const oh_tag *tags, size_t step,
                                         oh_bool *has)
 {
-    /* The compiler keeps a copy in registers. */
-    const oh_world view = {
-        .tag_ids = world->tag_ids, .tag_offset = world->tag_offset, .state.units = world->state.units};
-    for (size_t i = 0; i < units.count; i++) {
-        uint64_t tag = tags[i * step].id;
-        uint64_t index = tag & view.tag_ids.mask;
-        oh_unit_data *data = oh_unit_by_id(&view, units.items[i].id);
-        if (OH_UNLIKELY(!data || !oh_id_is_current(&view.tag_ids, tag)))
-            return (uint32_t)i;
-        has[i] = oh_tag_held(&view, data, index);
-    }
-    return units.count;
+    size_t done = 0;
+    while (done < units.count && oh_front_has(&front, units.items[done], tags[done * step], &has[done]))
+        done++;
+    return (uint32_t)done;
 }
 
 oh_status oh_units_have(oh_world *world, oh_units units, const oh_tag *tags, uint32_t tag_count, oh_bool *has)
@@ -332,8 +313,9 @@ oh_status oh_units_have(oh_world *world, oh_units units, const oh_tag *tags, uin
         return oh_api_reject(world, OH_BAD_ARGUMENT, "%u units need one tag or %u, and room for as many answers",
                              units.count, units.count);
     size_t step = tag_count > 1;
-    uint32_t done =
-        step ? answer_while_current(world, units, tags, 1, has) : answer_while_current(world, units, tags, 0, has);
+    oh_front_open(world);
+    uint32_t done = step ? answer_while_current(world->front, units, tags, 1, has)
+                         : answer_while_current(world->front, units, tags, 0, has);
     for (uint32_t i = done; i < units.count; i++)
         OH_TRY(has_carefully(world, units.items[i], tags[i * step], &has[i]));
     return OH_OK;

@@ -15,7 +15,7 @@ typedef struct oh_slab {
 /* The slabs' sizes depend only on `growth`, so two pools with the same one have the same layout. */
 typedef struct oh_pool {
     OH_ARRAY(uintptr_t) pages; /* Each is offset so that adding index * stride gives the slot. */
-    OH_ARRAY(void *) slots;    /* Each one's address, if `listed`. */
+    OH_ARRAY(void *) slots;    /* Each one's address, if `listed`. It is padded to a power of two with vacancies. */
     uint32_t stride, used, capacity;
     bool listed;
     uint32_t growth; /* Each slab adds capacity >> growth slots. */
@@ -41,9 +41,26 @@ OH_INLINE oh_pool oh_pool_make_listed(uint32_t stride, uint32_t growth)
     return pool;
 }
 
+/* A listed slot starts with an id whose low bits are its index. So the one for an index never equals such an id. */
+extern const uint64_t oh_vacancies[2];
+
 bool oh_pool_reserve(oh_pool *pool, const oh_allocator *allocator, uint32_t capacity);
 /* The first of `count` new slots that lie side by side, or 0. */
 uint32_t oh_pool_take(oh_pool *pool, const oh_allocator *allocator, uint32_t count);
+/* It has room for them. */
+void oh_pool_set_used(oh_pool *pool, uint32_t used);
+
+OH_INLINE uint32_t oh_pool_take_one(oh_pool *pool, const oh_allocator *allocator)
+{
+    uint32_t slot = pool->used;
+    if (OH_UNLIKELY(slot >= pool->capacity))
+        return oh_pool_take(pool, allocator, 1);
+    if (pool->listed)
+        pool->slots.items[slot] = oh_pool_at(pool, slot, pool->stride);
+    pool->used++;
+    return slot;
+}
+
 /* Both have the same stride and growth, and `to` has room. */
 void oh_pool_copy(oh_pool *to, const oh_pool *from);
 void oh_pool_free(oh_pool *pool, const oh_allocator *allocator);

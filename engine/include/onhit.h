@@ -32,6 +32,7 @@
 #include "onhit/basics.h"
 #include "onhit/events.h"
 #include "onhit/help.h"
+#include "onhit/inline.h"
 #include "onhit/inspect.h"
 #include "onhit/rules.h"
 #include "onhit/saves.h"

@@ -7,7 +7,7 @@
 /* Tags and attributes both start with their id. */
 static bool tabulate(oh_rules *rules, const void *items, size_t size, uint32_t count, oh_id_table *table)
 {
-    uint64_t room = 2;
+    uint64_t room = 64; /* So that an id has its tag's bit in a word as its own low bits. */
     while (room < count)
         room *= 2;
     uint64_t *ids = OH_ARENA_NEW(&rules->arena, uint64_t, room);

@@ -201,8 +201,8 @@ void oh_attribute_refresh(oh_world *world, oh_unit_data *unit, uint32_t attribut
         return;
     double old = unit->cells[attribute];
     oh_attribute_compute(world, unit, attribute);
-    bool noticed = (unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(attribute) ||
-                   world->rules->attributes[attribute].role == OH_ROLE_MAXIMUM;
+    bool noticed =
+        oh_attribute_is_followed(world, unit, attribute) || world->rules->attributes[attribute].role == OH_ROLE_MAXIMUM;
     if (noticed && unit->cells[attribute] != old)
         oh_attribute_changed(world, unit, attribute, old);
 }

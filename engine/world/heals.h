@@ -38,8 +38,7 @@ OH_INLINE bool oh_heal_unheard(oh_world *world, oh_message *heal)
 {
     oh_unit_data *unit = heal->target;
     if ((unit->heard | world->traced) & (OH_IN(RECEIVE_HEAL) | OH_IN(ON_HEALED)) || oh_logs(world, OH_EVENT_HEAL) ||
-        !oh_is_alive(unit) || heal->subject == OH_NONE ||
-        (unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(heal->subject))
+        !oh_is_alive(unit) || heal->subject == OH_NONE || oh_attribute_is_followed(world, unit, heal->subject))
         return false;
     unit->cells[heal->subject] = oh_heal_fill(heal);
     return true;

@@ -122,6 +122,14 @@ oh_hit_details *oh_hit_details_edit(oh_world *world, oh_hit_message *hit);
 /* Two numbers below this have a finite sum and product, even with a third. */
 #define OH_FAR_FROM_OVERFLOW 1e100
 
+/* Whether it is finite and has no minus sign, in one comparison. */
+OH_INLINE bool oh_is_plain_amount(double amount)
+{
+    uint64_t bits;
+    memcpy(&bits, &amount, sizeof bits);
+    return bits >> 52 < 0x7ff;
+}
+
 OH_INLINE double oh_fixed_edit_apply(oh_fixed_edit edit, double amount)
 {
     return (amount + edit.add) * edit.multiply;
@@ -134,8 +142,9 @@ OH_INLINE double oh_fixed_edit_apply(oh_fixed_edit edit, double amount)
  * not. */
 OH_INLINE bool oh_hit_subtract(const oh_world *world, oh_unit_data *target, double amount)
 {
-    uint32_t pool = target->kind->unit.first_pool;
-    if (OH_UNLIKELY(pool == OH_NONE || (target->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)))
+    size_t pool = target->first_pool;
+    OH_PREFETCH(&target->cells[1]);
+    if (OH_UNLIKELY(pool == OH_NONE || oh_attribute_is_followed(world, target, (uint32_t)pool)))
         return false;
     double left = target->cells[pool] - amount;
     if (OH_UNLIKELY(!(amount >= 0 && left > 0)))

@@ -53,7 +53,7 @@ bool oh_instances_make_room(oh_world *world)
     if (is->instance_count >= world->most.instances)
         return oh_fail(world, OH_CODE_LIMIT, "the world's instances have reached the limit of %u (instances)",
                        world->most.instances);
-    is->free_instance = oh_pool_take(&world->state.instances, &world->bounded, 1);
+    is->free_instance = oh_pool_take_one(&world->state.instances, &world->bounded);
     if (!is->free_instance)
         return oh_out_of_memory(world);
     oh_instance_at(world, is->free_instance)->id = oh_instance_at(world, is->free_instance)->timer_next = 0;

@@ -309,7 +309,7 @@ static void claim_slots(oh_loading *loading, oh_pool *pool, uint32_t used, doubl
         oh_read_check(loading->codec.in, oh_out_of_memory(world));
         return;
     }
-    pool->used = used;
+    oh_pool_set_used(pool, used);
     for (uint32_t slot = 1; slot < used; slot++)
         *(uint64_t *)oh_pool_at(pool, slot, pool->stride) = 0;
 }

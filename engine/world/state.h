@@ -71,7 +71,8 @@ typedef struct oh_unit_data {
     uint64_t heard;   /* The triggers of its listeners. */
     uint64_t watched; /* The topics that anything follows on it. */
     uint32_t flags;
-    uint32_t refs; /* Existing counts as one. In a free slot: the next free slot. */
+    uint32_t first_pool; /* Its kind's. */
+    uint32_t refs;       /* Existing counts as one. In a free slot: the next free slot. */
     uint32_t source, body;
     uint16_t team; /* From 1; 0 for none. */
     uint32_t listener_edits;

@@ -111,7 +111,7 @@ OH_INLINE void oh_pool_store(oh_world *world, oh_unit_data *unit, uint32_t pool,
 {
     double old = unit->cells[pool];
     unit->cells[pool] = value;
-    if (OH_UNLIKELY((unit->watched | world->alert) & OH_TOPIC_ATTRIBUTE(pool)) && value != old)
+    if (OH_UNLIKELY(oh_attribute_is_followed(world, unit, pool)) && value != old)
         oh_attribute_changed(world, unit, pool, old);
 }
 
@@ -123,7 +123,7 @@ void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit);
 /* tags.c */
 OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
 {
-    return (uint64_t *)(void *)((char *)unit + world->tag_offset);
+    return (uint64_t *)(void *)((char *)unit + world->front.tag_offset);
 }
 
 OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, size_t tag)

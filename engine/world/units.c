@@ -10,6 +10,7 @@ OH_INLINE void format(const oh_world *world, oh_unit_data *unit, uint64_t id, co
     unit->id = id;
     unit->kind = kind;
     unit->watched = kind->unit.followed;
+    unit->first_pool = kind->unit.first_pool;
     memcpy(unit->cells, cells, world->state.units.stride - sizeof *unit);
 }
 
@@ -27,10 +28,12 @@ OH_INLINE oh_unit_data *allocate(oh_world *world, const oh_def *kind, const doub
         return NULL;
     }
     uint32_t slot = is->free_unit;
+    if (OH_UNLIKELY(world->state.units.used == world->state.units.capacity))
+        oh_front_close(world);
     if (slot)
         is->free_unit = oh_unit_at(world, slot)->refs;
     else
-        slot = oh_pool_take(&world->state.units, &world->bounded, 1);
+        slot = oh_pool_take_one(&world->state.units, &world->bounded);
     if (!slot)
         return oh_out_of_memory(world);
     is->unit_count++;

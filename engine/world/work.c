@@ -14,6 +14,7 @@ static void stop(oh_world *world, const char *what, double limit, const char *na
     (void)snprintf(world->why_stopped, sizeof world->why_stopped,
                    "the world was stopped, since %s passed the limit of %s (%s)", what, OH_NUMBER(limit), name);
     world->status = OH_STOPPED;
+    oh_front_close(world);
     world->dropping = true;
 }
 

@@ -46,9 +46,13 @@ void oh_world_follow_rules(oh_world *world)
     world->most.instances = whole(rules->limits.instances);
     world->most.work = (uint64_t)oh_min(rules->limits.work, 0x1p62);
     world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH - 1));
-    world->tag_ids = rules->tag_ids;
-    world->attribute_ids = rules->attribute_ids;
-    world->tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double);
+    world->front = (oh_world_front){.tag_ids = rules->tag_ids.ids,
+                                    .attribute_ids = rules->attribute_ids.ids,
+                                    .tag_mask = rules->tag_ids.mask,
+                                    .attribute_mask = rules->attribute_ids.mask,
+                                    .tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double),
+                                    .attribute_offset = offsetof(oh_unit_data, cells)};
+    oh_front_close(world);
 }
 
 void oh_world_refresh_masks(oh_world *world)
@@ -57,6 +61,7 @@ void oh_world_refresh_masks(oh_world *world)
     world->traced = oh_logs(world, OH_EVENT_RAISED) ? UINT64_MAX : 0;
     world->long_ways = world->traced || world->state.is.is_view;
     world->plain = world->long_ways || world->log.wanted & of_effects ? 0 : OH_TRAIT_PLAIN;
+    world->shows_hits = world->long_ways || world->log.explains || oh_logs(world, OH_EVENT_HIT);
     world->raised = world->traced | world->rules->heard;
     world->alert = world->state.is.watched;
     if (world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED))
@@ -140,6 +145,7 @@ void oh_world_free(oh_world *world)
 void *oh_out_of_memory(oh_world *world)
 {
     world->status = world->status == OH_STOPPED ? OH_STOPPED : OH_OUT_OF_MEMORY;
+    oh_front_close(world);
     world->dropping = true;
     world->fault.code = OH_CODE_OUT_OF_MEMORY;
     return NULL;

@@ -55,6 +55,7 @@ typedef struct oh_change {
 } oh_change;
 
 struct oh_world {
+    oh_world_front front;
     const oh_rules *rules;
     oh_status status; /* OH_OK, OH_OUT_OF_MEMORY, OH_STOPPED, or OH_BUSY inside a host's callback. */
     oh_rolls rolls;
@@ -64,12 +65,11 @@ struct oh_world {
     uint64_t traced;              /* All triggers while the log wants to hear of each; otherwise none. */
     uint32_t plain;               /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
     bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
+    bool shows_hits;              /* The log wants them, or they are to be explained. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
         uint64_t work, easy_work; /* The second needs no closer look. */
     } most;                       /* The rules' limits, as integers. */
-    oh_id_table tag_ids, attribute_ids;
-    size_t tag_offset; /* Of a unit's tag bits. */
     oh_state state;
 
     oh_frame *frame;      /* The rule that is running, or NULL. */
@@ -151,11 +151,27 @@ oh_value oh_point_value(oh_world *world, oh_vec3 point);
 /* False, with the fault set, for a position that the world cannot hold. */
 bool oh_point_check(oh_world *world, oh_vec3 point);
 
+/* Sends public calls past the front, until one finds the world at rest and opens it again. Call it when the status
+ * turns bad, or the table of units may move. */
+OH_INLINE void oh_front_close(oh_world *world)
+{
+    static void *const none[] = {(void *)&oh_vacancies[0], (void *)&oh_vacancies[1]};
+    world->front.units = none;
+    world->front.unit_mask = 1;
+}
+
+OH_INLINE void oh_front_open(oh_world *world)
+{
+    world->front.units = world->state.units.slots.items;
+    world->front.unit_mask = oh_id_slot(world->state.units.slots.count - 1);
+}
+
 /* Keeps a host's callback from changing the world. Put the status that it returns back afterwards. */
 OH_INLINE oh_status oh_callback_begin(oh_world *world)
 {
     oh_status status = world->status;
     world->status = OH_BUSY;
+    oh_front_close(world);
     return status;
 }
 
@@ -221,6 +237,13 @@ OH_INLINE bool oh_exists(const oh_unit_data *unit)
 OH_INLINE bool oh_is_veiled(const oh_unit_data *unit)
 {
     return unit->flags & OH_UNIT_VEILED;
+}
+
+/* Whether a formula, a rule or the log may care when it changes. */
+OH_INLINE bool oh_attribute_is_followed(const oh_world *world, const oh_unit_data *unit, uint32_t attribute)
+{
+    _Static_assert(OH_TOPIC_ATTRIBUTES == UINT32_MAX, "an attribute's topic is one of the low bits");
+    return ((uint32_t)unit->watched | (uint32_t)world->alert) >> attribute % 32 & 1;
 }
 
 OH_INLINE bool oh_is_on(const oh_instance_data *instance)

@@ -46,10 +46,11 @@ static void hits(struct pass *pass, const struct workload *workload)
     struct scene scene = open_scene(workload->size, NULL);
     if (workload->variant)
         give_each(&scene, "", workload->variant, 0, 1);
+    oh_world *world = scene.world;
     start_clock(pass);
     for (int round = 0; round < ROUNDS; round++)
-        for (uint32_t i = 0; i < scene.count; i++)
-            oh_unit_damage(scene.world, scene.units[i], 5, &scene.hit, NULL);
+        for (const oh_unit *unit = scene.units, *end = unit + scene.count; unit < end; unit++)
+            oh_unit_damage(world, *unit, 5, &scene.hit, NULL);
     stop_clock(pass, (double)ROUNDS * scene.count);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
     close_scene(&scene);

@@ -8,7 +8,7 @@
  * call again. Otherwise this is one test, and a jump that needs no stack frame. */
 #define OH_RECORDED(name, ...)                                                                                         \
     do {                                                                                                               \
-        if (OH_UNLIKELY(world && world->recorder))                                                                     \
+        if (OH_LIKELY(world) && OH_UNLIKELY(world->recorder))                                                          \
             return oh_record_##name(world, __VA_ARGS__);                                                               \
     } while (0)
 

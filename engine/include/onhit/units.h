@@ -97,7 +97,7 @@ OH_API oh_status oh_unit_select(oh_world *world, oh_unit asker, const oh_select_
 
 /* ---- Attributes and tags ---- */
 
-/* An attribute's value with its modifiers, or what a pool holds. Errors: the usual. */
+/* An attribute's value with its modifiers, or what a pool holds; 0 if the call fails. Errors: the usual. */
 OH_API oh_status oh_unit_get(oh_world *world, oh_unit unit, oh_attribute attribute, double *value);
 /* An attribute's value before its modifiers. Errors: the usual. */
 OH_API oh_status oh_unit_base(oh_world *world, oh_unit unit, oh_attribute attribute, double *value);
@@ -108,7 +108,7 @@ OH_API oh_status oh_unit_change(oh_world *world, oh_unit unit, oh_attribute attr
 /* The terms behind a value. The world owns them until the next call on it. Errors: the usual. */
 OH_API oh_status oh_unit_explain(oh_world *world, oh_unit unit, oh_attribute attribute, oh_explanation *explanation);
 
-/* Whether the unit holds the tag or one of its descendants. Errors: the usual. */
+/* Whether the unit holds the tag or one of its descendants; false if the call fails. Errors: the usual. */
 OH_API oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has);
 /* The same for many units in one call. `tags` is one tag for them all, or one for each; `has` has room for each.
  * Errors: the usual, with the answers before the one in error filled in. */
