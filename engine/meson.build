@@ -79,6 +79,7 @@ engine_sources = files(
   'world/items.c',
   'world/knockbacks.c',
   'world/life.c',
+  'world/listeners.c',
   'world/log.c',
   'world/modifiers.c',
   'world/motion.c',

@@ -1,7 +1,7 @@
 /* Public calls on effects, items, zones and projectiles. */
 #include "api/api.h"
 
-#include "world/plain_effects.h"
+#include "world/quiet_effects.h"
 
 OH_INLINE oh_status unit_and_definition(oh_world *world, oh_unit unit, oh_definition id, uint32_t meanings,
                                         const char *what, oh_unit_data **data, const oh_def **def)
@@ -10,9 +10,11 @@ OH_INLINE oh_status unit_and_definition(oh_world *world, oh_unit unit, oh_defini
     return oh_api_definition(world, id.id, meanings, what, def);
 }
 
+static const oh_apply_def standard_application = {.level = 1, .duration = OH_OWN_DURATION, .stacks = 1};
+
 oh_apply_def oh_default_apply_def(void)
 {
-    return (oh_apply_def){.level = 1, .duration = OH_OWN_DURATION, .stacks = 1};
+    return standard_application;
 }
 
 static OH_NOINLINE oh_status apply_carefully(oh_world *world, oh_unit unit, oh_definition effect,
@@ -41,35 +43,47 @@ static OH_NOINLINE oh_status apply_carefully(oh_world *world, oh_unit unit, oh_d
     return oh_api_conclude(world, reason);
 }
 
-/* One stack with its own duration and state, from a source that is there. Sets the origin's source and level. */
-OH_INLINE bool is_ordinary(const oh_world *world, const oh_apply_def *def, oh_origin *origin)
+/* One stack with its own duration and state. */
+OH_INLINE bool is_ordinary(const oh_apply_def *def)
 {
-    origin->source = oh_unit_by_id(world, def->source.id);
-    origin->level = def->level;
-    return (origin->source || !def->source.id) && isfinite(def->level) && def->stacks == 1 && !def->state_count &&
-           def->duration == OH_OWN_DURATION;
+    return oh_is_plain_amount(def->level) && def->stacks == 1 && !def->state_count && def->duration == OH_OWN_DURATION;
+}
+
+static OH_NOINLINE oh_status apply_plainly(oh_world *world, oh_unit_data *unit, const oh_def *effect,
+                                           oh_unit_data *source, double level, oh_instance *instance)
+{
+    oh_instance_data *applied;
+    oh_reason reason =
+        oh_effect_apply_one(world, unit, effect, &(oh_origin){.source = source, .level = level}, &applied);
+    if (instance)
+        instance->id = applied ? applied->id : 0;
+    return oh_api_conclude(world, reason);
 }
 
 oh_status oh_unit_apply(oh_world *world, oh_unit unit, oh_definition effect, const oh_apply_def *def,
                         oh_instance *instance)
 {
     OH_RECORDED(unit_apply, unit, effect, def, instance);
-    oh_unit_data *data = oh_api_world(world) == OH_OK ? oh_unit_by_id(world, unit.id) : NULL;
-    const oh_def *effect_def = data ? oh_api_current_definition(world, effect.id) : NULL;
-    oh_origin origin = {.level = 1};
-    if (OH_UNLIKELY(!effect_def || !oh_applies_plainly(world, data, effect_def) ||
-                    (def && !is_ordinary(world, def, &origin))))
+    def = def ? def : &standard_application;
+    oh_unit_data *data;
+    oh_unit_data *source;
+    if (OH_UNLIKELY(!world || !oh_api_finds(world, unit, &data) || !is_ordinary(def) ||
+                    !oh_api_finds_or_none(world, def->source, &source)))
         return apply_carefully(world, unit, effect, def, instance);
-    oh_instance_data *applied;
-    oh_reason reason = oh_plain_apply(world, data, effect_def, origin, &applied);
+    const oh_def *effect_def = oh_api_current_definition(world, effect.id);
+    if (OH_UNLIKELY(!effect_def || effect_def->kind != OH_KIND_EFFECT))
+        return apply_carefully(world, unit, effect, def, instance);
+    const oh_instance_data *applied =
+        oh_quiet_apply(world, data, effect_def, &(oh_origin){.source = source, .level = def->level});
+    if (OH_UNLIKELY(!applied))
+        return apply_plainly(world, data, effect_def, source, def->level, instance);
     if (instance)
-        instance->id = applied ? applied->id : 0;
-    return oh_api_conclude(world, reason);
+        instance->id = applied->id;
+    return world->status;
 }
 
-oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, uint32_t stacks)
+static OH_NOINLINE oh_status remove_carefully(oh_world *world, oh_unit unit, oh_definition effect, uint32_t stacks)
 {
-    OH_RECORDED(unit_remove, unit, effect, stacks);
     oh_unit_data *data;
     const oh_def *def;
     OH_TRY(unit_and_definition(world, unit, effect, OH_MEANS_EFFECT | OH_MEANS_PLACED, "effect, zone or projectile",
@@ -81,6 +95,22 @@ oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, ui
     }
     oh_effect_remove(world, data, def, stacks);
     return oh_api_finish(world);
+}
+
+oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, uint32_t stacks)
+{
+    OH_RECORDED(unit_remove, unit, effect, stacks);
+    oh_unit_data *data;
+    const oh_def *def = world && oh_api_finds(world, unit, &data) ? oh_api_current_definition(world, effect.id) : NULL;
+    oh_holding *holding = def ? oh_holding_of(world, data, def) : NULL;
+    if (OH_UNLIKELY(!holding))
+        return remove_carefully(world, unit, effect, stacks);
+    oh_instance_data *only = oh_instance_at(world, holding->oldest);
+    if (OH_UNLIKELY(stacks < only->stacks || !oh_ends_quietly(world, only, data, def)))
+        return remove_carefully(world, unit, effect, stacks);
+    oh_holding_end(world, data, holding);
+    oh_quiet_end(world, only, data, def);
+    return world->status;
 }
 
 oh_status oh_unit_dispel(oh_world *world, oh_unit unit, oh_tag tag)

@@ -54,6 +54,7 @@ typedef struct oh_action {
     } kind;
     enum { OH_ON_OTHER, OH_ON_OWNER, OH_ON_TARGET, OH_ON_SOURCE } receiver;
     const oh_node *amount;
+    oh_leaf leaf; /* The amount's. Of a constant, it has only the factor. */
     const oh_symbol *name;
     const oh_id_list *tags;
     double proc;
@@ -74,6 +75,7 @@ typedef struct oh_rule {
     bool even, repeats;
     bool gated;        /* It has a condition, a chance or a cooldown. */
     bool previews;     /* It has conditions or only edits, and trying those first has no side effects. */
+    bool reflex;       /* Once its conditions hold, it can run with no frame. */
     bool only_edits;   /* It is one such edit of a hit's amount, with no chance or cooldown. */
     bool fixed_edit;   /* That edit is an add or a scale by a constant, and has no conditions either. */
     bool needs_source; /* It is compiled, and uses the message's source. */
@@ -247,6 +249,7 @@ enum {
 
 /* Shortcuts past the work that most definitions do not need. */
 enum {
+    OH_TRAIT_QUIET = 1 << 7,      /* It is a plain effect with nothing but linear modifiers, and no rule hears of it. */
     OH_TRAIT_CROWDS = 1 << 6,     /* A unit may have many instances of it. */
     OH_TRAIT_PLAIN = 1 << 5,      /* It is an effect that can take the short way. */
     OH_TRAIT_LIVE = 1 << 0,       /* It has formulas to follow. */
@@ -265,10 +268,13 @@ struct oh_def {
     oh_time fixed_duration; /* and its duration. */
     oh_time fixed_period;   /* 0 if it has none, or a formula. */
     uint32_t modifier_count, rule_count, step_count;
-    oh_modifier *modifiers; /* Sorted by attribute. */
-    oh_rule *rules;         /* Sorted by order. */
+    oh_modifier *modifiers;           /* Sorted by attribute. */
+    const oh_modifier *modifiers_end; /* Of a quiet effect. */
+    oh_rule *rules;                   /* Sorted by order. */
     oh_step *steps;
-    uint64_t hears; /* The triggers of its rules and waits. */
+    uint64_t hears;             /* The triggers of its rules and waits. */
+    uint64_t untouched;         /* Of a quiet effect: the topics that it cannot change. Otherwise none. */
+    const oh_rule *tick_reflex; /* All that a tick does, if that is a reflex that hits or heals its owner. */
     const oh_node *duration, *period, *requirement, *active_while, *ends_when;
     const oh_id_list *tags;
     oh_stacking stacking;

@@ -181,6 +181,8 @@ void oh_rules_link(oh_rules *rules, oh_report *report)
     bool sound = lay_out_units(rules) && link_rules(rules) && link_definition(rules, &rules->blank_kind, &list, report);
     for (uint32_t i = 0; sound && i < rules->def_count; i++)
         sound = link_definition(rules, &rules->defs[i], &list, report);
+    if (sound && !report->error_count)
+        oh_rules_find_shortcuts(rules);
     for (uint32_t i = 0; i < rules->slot_count; i++) {
         oh_reads_add(&list, rules->slots[i].charges);
         oh_reads_add(&list, rules->slots[i].cooldown);

@@ -87,6 +87,9 @@ static oh_action action_of(const oh_rule *rule, const oh_node *node)
         action.receiver = OH_ON_TARGET;
     else if (is_field_of(node->args, OH_WORD_MESSAGE_SOURCE, OH_OP_MESSAGE) && rule->trigger != OH_NONE && !rule->wakes)
         action.receiver = OH_ON_SOURCE;
+    if (action.amount)
+        action.leaf =
+            oh_node_varies(action.amount) ? action.amount->leaf : (oh_leaf){.factor = action.amount->constant.number};
     bool edits = action.kind >= OH_ACTION_ADD;
     return edits && (node->args->op != OH_OP_MESSAGE || !action.amount) ? general : action;
 }
@@ -162,6 +165,16 @@ static bool is_plain_effect(const oh_def *def)
            !def->reads.count && !(def->traits & (OH_TRAIT_CONDITIONS | OH_TRAIT_RANKED));
 }
 
+static bool is_quiet(const oh_rules *rules, const oh_def *def)
+{
+    bool quiet = def->modifier_count && !def->period && !def->hears &&
+                 !(rules->heard & (OH_IN(ON_EFFECT_APPLIED) | OH_IN(ON_EFFECT_REMOVED))) &&
+                 (def->traits & (OH_TRAIT_PLAIN | OH_TRAIT_EQUIPS | OH_TRAIT_CROWDS)) == OH_TRAIT_PLAIN;
+    for (uint32_t i = 0; quiet && i < def->modifier_count; i++)
+        quiet = def->modifiers[i].linear;
+    return quiet;
+}
+
 /* NaN unless the formula is plain arithmetic on attributes that are known. */
 static double fold(const oh_node *node, const double *cells)
 {
@@ -209,9 +222,50 @@ void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
         def->fixed_duration = oh_flicks(def->duration->constant.number);
         def->most_stacks = (uint32_t)oh_min(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
     }
+    if (is_quiet(rules, def)) {
+        def->traits |= OH_TRAIT_QUIET;
+        def->modifiers_end = def->modifiers + def->modifier_count;
+        def->untouched = ~OH_TOPIC_DEFINITION(def->index);
+        for (uint32_t i = 0; i < def->modifier_count; i++)
+            def->untouched &= ~OH_TOPIC_ATTRIBUTE(def->modifiers[i].attribute);
+    }
     if (def->unit.prefilled) {
         memcpy(def->unit.prefilled, def->unit.cells, (rules->cell_count + rules->tag_words) * sizeof(double));
         if (!prefill(rules, &def->unit, def->unit.prefilled))
             def->unit.prefilled = NULL;
     }
+}
+
+static bool is_reflex(const oh_rule *rule)
+{
+    const oh_action *action = rule->plan;
+    if (rule->action_count != 1 || rule->chance || rule->cooldown || rule->own_hits ||
+        (rule->gated && !rule->previews) || action->receiver == OH_ON_OTHER)
+        return false;
+    if (action->kind == OH_ACTION_APPLY)
+        return action->name->definition->traits & OH_TRAIT_QUIET;
+    const uint32_t simple = 1 << OH_LEAF_STACKS | 1 << OH_LEAF_OWN_ATTRIBUTE | 1 << OH_LEAF_AMOUNT;
+    return (action->kind == OH_ACTION_DAMAGE || action->kind == OH_ACTION_HEAL) &&
+           (!oh_node_varies(action->amount) || simple >> action->leaf.kind & 1);
+}
+
+static void find_reflexes(oh_def *def)
+{
+    uint32_t tick_rules = 0;
+    for (oh_rule *rule = def->rules; rule < def->rules + def->rule_count; rule++) {
+        rule->reflex = is_reflex(rule);
+        if (rule->trigger != OH_ON_TICK)
+            continue;
+        bool lands = rule->reflex && !rule->gated && rule->plan->receiver == OH_ON_OWNER &&
+                     rule->plan->kind != OH_ACTION_APPLY && rule->plan->leaf.kind != OH_LEAF_AMOUNT;
+        def->tick_reflex =
+            lands && !tick_rules && def->fixed_period && !def->step_count && !oh_def_is_placed(def) ? rule : NULL;
+        tick_rules++;
+    }
+}
+
+void oh_rules_find_shortcuts(oh_rules *rules)
+{
+    for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++)
+        find_reflexes(def);
 }

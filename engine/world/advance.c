@@ -1,7 +1,7 @@
 /* Moving time on: what each instance has to do next, and doing it. */
 #include "core/clock.h"
 #include "world/abilities.h"
-#include "world/plain_effects.h"
+#include "world/reflexes.h"
 #include "world/space.h"
 
 OH_INLINE void consider(oh_due *due, oh_time time, oh_timer_kind kind)
@@ -142,7 +142,7 @@ static void begin_instant(oh_world *world, struct pace *pace, oh_time time, cons
     if (pace->work / OH_WORK_STRETCH != (pace->work + world->work) / OH_WORK_STRETCH)
         oh_work_check_clock(world);
     pace->work += world->work;
-    world->work = 0;
+    oh_work_restart(world);
     world->instant_timers = 0;
 }
 
@@ -165,8 +165,9 @@ static OH_COLD void stop_runaway(oh_world *world, struct pace *pace)
     oh_blame_cause(world);
 }
 
-OH_INLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *instance, oh_timer_kind kind)
+static OH_NOINLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *instance, oh_timer_kind kind)
 {
+    oh_timer_clear(world, instance);
     world->firing = instance;
     bool admitted = oh_work_admits(world, OH_WORK_OF_TIMER);
     if (OH_UNLIKELY(world->instant_timers > pace->allowance)) {
@@ -179,9 +180,7 @@ OH_INLINE void run_timer(oh_world *world, struct pace *pace, oh_instance_data *i
     update_timer(world, instance);
     if (!oh_world_is_at_rest(world))
         oh_world_run(world);
-    uint64_t work = world->work;
-    oh_world_tidy(world);
-    world->work = work;
+    oh_cause_forget(world);
 }
 
 /* A run's instances and their owners lie far apart, so each would be a cache miss. */
@@ -194,6 +193,69 @@ OH_INLINE void look_ahead(const oh_world *world, const oh_instance_data *instanc
     OH_PREFETCH(owner);
     OH_PREFETCH(owner->cells);
     OH_PREFETCH(&oh_instance_at(world, next->timer_next)->timer_next);
+}
+
+/* Runs a timer that is set for now, if that sets off nothing. False, having done nothing, if not. */
+OH_INLINE bool run_quietly(oh_world *world, oh_instance_data *instance, oh_timer_kind kind)
+{
+    oh_time now = oh_now(world);
+    if (kind == OH_TIMER_EXPIRE) {
+        oh_unit_data *owner = oh_owner(world, instance);
+        const oh_def *def = instance->def;
+        if (OH_UNLIKELY(instance->expires != now || !oh_ends_quietly(world, instance, owner, def)))
+            return false;
+        oh_instance_unlist(world, instance, owner);
+        oh_quiet_end(world, instance, owner, def);
+        return true;
+    }
+    if (instance->next_tick != now || !(instance->flags & OH_INSTANCE_TICKING) ||
+        instance->part | instance->steps | instance->rare || !oh_reflex_tick(world, instance))
+        return false;
+    instance->next_tick = oh_time_after(now, instance->def->fixed_period);
+    oh_timer_clear(world, instance);
+    if (OH_LIKELY(instance->next_tick <= instance->expires))
+        oh_timer_start(world, instance, (oh_due){instance->next_tick, OH_TIMER_TICK});
+    else
+        oh_timer_update(world, instance);
+    return true;
+}
+
+/* Goes through the cursor's run for as long as that works. Returns whether any ran. */
+OH_INLINE bool run_while_quiet(oh_world *world, const oh_timer_cursor *cursor, oh_instance_data *instance,
+                               oh_timer_kind kind)
+{
+    bool ran = false;
+    for (; instance && oh_work_is_routine(world, OH_WORK_OF_TIMER); instance = oh_timers_following(world, cursor)) {
+        look_ahead(world, instance);
+        world->work += OH_WORK_OF_TIMER;
+        if (!run_quietly(world, instance, kind)) {
+            world->work -= OH_WORK_OF_TIMER;
+            break;
+        }
+        ran = true;
+    }
+    return ran;
+}
+
+static OH_NOINLINE bool expire_while_quiet(oh_world *world, const oh_timer_cursor *cursor, oh_instance_data *first)
+{
+    return run_while_quiet(world, cursor, first, OH_TIMER_EXPIRE);
+}
+
+static OH_NOINLINE bool tick_while_quiet(oh_world *world, const oh_timer_cursor *cursor, oh_instance_data *first)
+{
+    return run_while_quiet(world, cursor, first, OH_TIMER_TICK);
+}
+
+OH_INLINE bool runs_quietly(oh_world *world, const struct pace *pace, const oh_timer_cursor *cursor,
+                            oh_instance_data *first)
+{
+    if (cursor->due.kind == OH_TIMER_TICK)
+        return first->def->tick_reflex &&
+               world->instant_timers + (double)world->state.is.instance_count <= pace->allowance &&
+               tick_while_quiet(world, cursor, first);
+    return cursor->due.kind == OH_TIMER_EXPIRE && first->def->traits & OH_TRAIT_QUIET &&
+           world->instant_timers <= pace->allowance && expire_while_quiet(world, cursor, first);
 }
 
 uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work)
@@ -209,21 +271,22 @@ uint64_t oh_world_run_until(oh_world *world, oh_time until, double most_work)
             break;
         }
         look_ahead(world, instance);
-        oh_timer_clear(world, instance);
         oh_due due = next_due(world, instance);
         if (due.time > set.time || (due.time == set.time && due.kind > set.kind)) {
+            oh_timer_clear(world, instance);
             oh_timer_set(world, instance, due);
             continue;
         }
         if (set.time > is->now || !pace.instants)
             begin_instant(world, &pace, set.time, instance);
-        run_timer(world, &pace, instance, due.kind);
+        if (!runs_quietly(world, &pace, &cursor, instance))
+            run_timer(world, &pace, instance, due.kind);
         if (OH_UNLIKELY(world->log.flush) && world->log.events.count && !world->log.taken)
             world->log.flush(world->log.user);
     }
     is->now = until;
     pace.work += world->work;
-    world->work = 0;
+    oh_work_restart(world);
     world->firing = NULL;
     return pace.work;
 }

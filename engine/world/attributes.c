@@ -150,7 +150,6 @@ static double compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     struct sums sums = add_up(world, unit, attribute);
     double value = result(world, &sums);
-    oh_arena_rewind(&world->scratch, mark);
     if (OH_UNLIKELY(!isfinite(value))) {
         const oh_attribute_def *def = &world->rules->attributes[attribute];
         oh_fail(world, OH_CODE_BAD_VALUE, "the modifiers of '%s' make it %s, so none of them counts", def->name,
@@ -158,7 +157,9 @@ static double compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
         oh_unit_report_once(world, unit, def->place);
         value = isfinite(sums.base) ? sums.base : 0;
     }
-    return bounded(world, unit, attribute, value);
+    value = bounded(world, unit, attribute, value);
+    oh_arena_rewind(&world->scratch, mark);
+    return value;
 }
 
 void oh_attribute_compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)

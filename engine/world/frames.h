@@ -11,13 +11,30 @@ OH_COLD bool oh_frame_recover(oh_world *world, oh_frame *frame);
 void oh_action_run_generally(oh_world *world, oh_frame *frame, const oh_node *action);
 
 /* Who and what a verb comes from when it does not say: the rule's source, its ability or item, and its level. */
+OH_INLINE oh_origin oh_rule_origin(const oh_world *world, const oh_instance_data *self, oh_unit_data *owner)
+{
+    bool own = OH_LIKELY(self->source == self->owner) || oh_def_is_body(self->def);
+    return (oh_origin){
+        .source = own ? owner : oh_unit_or_none(world, self->source), .via = self->via, .level = self->level};
+}
+
 OH_INLINE oh_origin oh_frame_origin(const oh_world *world, const oh_frame *frame)
 {
-    const oh_instance_data *self = frame->scope.self;
-    bool own = self->source == self->owner || oh_def_is_body(self->def);
-    return (oh_origin){.source = own ? frame->scope.owner : oh_unit_or_none(world, self->source),
-                       .via = self->via,
-                       .level = self->level};
+    return oh_rule_origin(world, frame->scope.self, frame->scope.owner);
+}
+
+OH_INLINE oh_heal_request oh_action_heal(const oh_action *action, oh_origin origin)
+{
+    return (oh_heal_request){origin.source, origin.via, action->tags, action->name ? action->name->attribute : OH_NONE};
+}
+
+OH_INLINE oh_hit_request oh_action_hit(const oh_action *action, oh_origin origin)
+{
+    return (oh_hit_request){.source = origin.source,
+                            .via = origin.via,
+                            .tags = action->tags,
+                            .proc = action->proc,
+                            .flags = action->bonuses ? 0 : OH_MESSAGE_NO_BONUSES};
 }
 
 /* Of an add or a scale. */
@@ -81,17 +98,13 @@ OH_INLINE bool oh_action_run_directly(oh_world *world, oh_frame *frame, const oh
     if (OH_UNLIKELY(frame->scope.health != OH_SOUND))
         return true;
     oh_origin origin = oh_frame_origin(world, frame);
-    if (action->kind == OH_ACTION_HEAL)
-        oh_heal_send(world, unit, amount,
-                     &(oh_heal_request){origin.source, origin.via, action->tags,
-                                        action->name ? action->name->attribute : OH_NONE});
-    else
-        oh_hit_send_bare(world, unit, amount,
-                         &(oh_hit_request){.source = origin.source,
-                                           .via = origin.via,
-                                           .tags = action->tags,
-                                           .proc = action->proc,
-                                           .flags = action->bonuses ? 0 : OH_MESSAGE_NO_BONUSES});
+    if (action->kind == OH_ACTION_HEAL) {
+        oh_heal_request request = oh_action_heal(action, origin);
+        oh_heal_send(world, unit, amount, &request);
+    } else {
+        oh_hit_request request = oh_action_hit(action, origin);
+        oh_hit_send_bare(world, unit, amount, &request);
+    }
     return true;
 }
 

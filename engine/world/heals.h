@@ -11,16 +11,20 @@ typedef struct oh_heal_request {
     uint32_t pool;          /* Or OH_NONE. */
 } oh_heal_request;
 
+OH_INLINE void oh_heal_address(oh_message *heal, double amount, const oh_heal_request *request)
+{
+    heal->source = request->source;
+    heal->def = request->via;
+    heal->tags = request->tags;
+    heal->amount = amount;
+    heal->subject = request->pool == OH_NONE ? heal->target->kind->unit.last_pool : request->pool;
+}
+
 OH_INLINE oh_message *oh_heal_send(oh_world *world, oh_unit_data *unit, double amount, const oh_heal_request *request)
 {
     oh_message *heal = oh_post(world, OH_RECEIVE_HEAL, unit, sizeof *heal);
-    if (OH_LIKELY(heal)) {
-        heal->source = request->source;
-        heal->def = request->via;
-        heal->tags = request->tags;
-        heal->amount = amount;
-        heal->subject = request->pool == OH_NONE ? unit->kind->unit.last_pool : request->pool;
-    }
+    if (OH_LIKELY(heal))
+        oh_heal_address(heal, amount, request);
     return heal;
 }
 

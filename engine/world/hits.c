@@ -209,14 +209,6 @@ OH_INLINE void react(oh_world *world, oh_hit_message *hit)
         oh_stage(world, OH_ON_HIT, message->source, message);
 }
 
-void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit)
-{
-    oh_hit_complete(hit);
-    hit->message.amount = hit->message.dealt;
-    hit->message.flags &= ~(uint32_t)OH_MESSAGE_BARE;
-    react(world, hit);
-}
-
 static OH_NOINLINE void wait_turn(oh_world *world, oh_hit_message *hit, int32_t entry)
 {
     const oh_hit_details *details = hit->details;

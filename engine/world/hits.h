@@ -143,7 +143,8 @@ OH_INLINE double oh_fixed_edit_apply(oh_fixed_edit edit, double amount)
 OH_INLINE bool oh_hit_subtract(const oh_world *world, oh_unit_data *target, double amount)
 {
     size_t pool = target->first_pool;
-    OH_PREFETCH(&target->cells[1]);
+    /* The pool is seldom in the same cache line as its index, so the two are fetched side by side. */
+    OH_PREFETCH(&target->cells[world->usual_pool]);
     if (OH_UNLIKELY(pool == OH_NONE || oh_attribute_is_followed(world, target, (uint32_t)pool)))
         return false;
     double left = target->cells[pool] - amount;
@@ -190,7 +191,7 @@ OH_INLINE bool oh_hit_has_reactions(const oh_unit_data *target, const oh_unit_da
     return oh_target_reacts(target) || oh_source_reacts(source, proc);
 }
 
-/* Stage 7, for a hit that was drained plainly and has only its header, proc and `dealt` so far. */
+/* dispatch.c: stage 7, for a hit that was drained plainly and has only its header, proc and `dealt` so far. */
 void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit);
 
 /* hit_edits.c: what rules do to a hit. False after an error. */

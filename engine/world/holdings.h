@@ -11,13 +11,19 @@ oh_tree oh_crowd_of(const oh_world *world, const oh_unit_data *unit, const void 
 oh_tree oh_crowd_put(oh_world *world, oh_unit_data *unit, const void *subject, oh_tree_item item, oh_fold fold);
 oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject, uint64_t key, oh_fold fold);
 
-OH_INLINE oh_holding *oh_holding_of(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
+OH_INLINE oh_holding *oh_holding_listed(const oh_world *world, const oh_unit_data *unit, uint32_t definition)
 {
-    oh_holding *holding = oh_vec_items(world, unit->holdings);
-    for (uint32_t left = unit->holdings.count; left; left--, holding++)
-        if (holding->definition == def->index)
+    oh_holding *first = oh_vec_items(world, unit->holdings);
+    /* What came last is the likeliest to be asked for. */
+    for (oh_holding *holding = first + unit->holdings.count; holding != first;)
+        if ((--holding)->definition == definition)
             return holding;
     return NULL;
+}
+
+OH_INLINE oh_holding *oh_holding_of(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
+{
+    return oh_holding_listed(world, unit, def->index);
 }
 
 /* The oldest instance of one of its holdings. Abilities come oldest first; others in no order. */
@@ -52,11 +58,16 @@ bool oh_instance_list(oh_world *world, const oh_instance_data *instance, oh_unit
 /* Returns whether others of its definition remain. */
 bool oh_crowd_leave(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner, oh_holding *holding);
 
+OH_INLINE void oh_holding_end(oh_world *world, oh_unit_data *owner, oh_holding *holding)
+{
+    oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
+}
+
 OH_INLINE void oh_instance_unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
     oh_holding *holding = oh_holding_of(world, owner, instance->def);
     if (OH_LIKELY(holding) && !(owner->crowds && oh_crowd_leave(world, instance, owner, holding)))
-        oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
+        oh_holding_end(world, owner, holding);
 }
 
 void oh_crowd_recount(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);

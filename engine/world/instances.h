@@ -46,21 +46,35 @@ OH_INLINE void oh_unit_let_go(oh_world *world, uint32_t slot)
     oh_unit_lose_reference(world, oh_unit_at(world, slot));
 }
 
+/* Whether letting go of it would leave a unit to bury. */
+OH_INLINE bool oh_is_last_reference(const oh_world *world, uint32_t slot)
+{
+    return slot && oh_unit_at(world, slot)->refs == 1;
+}
+
 /* Puts a slot on the free list. False after an error. */
 bool oh_instances_make_room(oh_world *world);
 
-/* A slot with nothing but its id. NULL after an error. */
-OH_INLINE oh_instance_data *oh_instance_allocate(oh_world *world)
+OH_INLINE bool oh_instances_have_room(const oh_world *world)
+{
+    return world->state.is.free_instance && world->state.is.instance_count < world->most.instances;
+}
+
+OH_INLINE oh_instance_data *oh_instance_take_slot(oh_world *world)
 {
     struct oh_counters *is = &world->state.is;
-    if (OH_UNLIKELY(!is->free_instance || is->instance_count >= world->most.instances) &&
-        !oh_instances_make_room(world))
-        return NULL;
     uint32_t slot = is->free_instance;
     oh_instance_data *instance = oh_instance_at(world, slot);
     is->free_instance = instance->timer_next;
     instance->id = ++is->instance_serial << OH_SLOT_BITS | slot;
     return instance;
+}
+
+/* A slot with nothing but its id. NULL after an error. */
+OH_INLINE oh_instance_data *oh_instance_allocate(oh_world *world)
+{
+    return OH_LIKELY(oh_instances_have_room(world)) || oh_instances_make_room(world) ? oh_instance_take_slot(world)
+                                                                                     : NULL;
 }
 
 /* All but its id and flags. */
@@ -82,7 +96,7 @@ OH_INLINE void oh_instance_init(const oh_world *world, oh_instance_data *instanc
 
 OH_INLINE void oh_instance_count_in(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (instance->source)
+    if (OH_LIKELY(instance->source))
         oh_unit_at(world, instance->source)->refs++;
     if (instance->target)
         oh_unit_at(world, instance->target)->refs++;
@@ -90,17 +104,22 @@ OH_INLINE void oh_instance_count_in(oh_world *world, const oh_instance_data *ins
     world->state.is.instance_count++;
 }
 
-/* For one that has no blocks and no target left. */
-OH_INLINE void oh_instance_free(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+OH_INLINE void oh_instance_free_slot(oh_world *world, oh_instance_data *instance)
 {
     struct oh_counters *is = &world->state.is;
-    if (instance->source)
-        oh_unit_let_go(world, instance->source);
-    oh_unit_lose_reference(world, owner);
     instance->timer_next = is->free_instance;
     is->free_instance = oh_id_slot(instance->id);
     is->instance_count--;
     instance->id = 0;
+}
+
+/* For one that has no blocks and no target left. */
+OH_INLINE void oh_instance_free(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
+{
+    if (instance->source)
+        oh_unit_let_go(world, instance->source);
+    oh_unit_lose_reference(world, owner);
+    oh_instance_free_slot(world, instance);
 }
 
 void oh_instance_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner);

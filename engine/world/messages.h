@@ -149,10 +149,10 @@ OH_INLINE bool oh_queue_admits(oh_world *world)
     return !world->dropping;
 }
 
-OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_link *chain, uint32_t trigger,
-                               oh_unit_data *target)
+OH_INLINE void oh_message_init_after(oh_message *message, const oh_link *chain, int32_t cause, uint32_t trigger,
+                                     oh_unit_data *target)
 {
-    message->cause = OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1;
+    message->cause = cause;
     message->chain = chain;
     message->target = target;
     message->source = NULL;
@@ -162,6 +162,12 @@ OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_li
     message->amount = message->dealt = 0;
     message->trigger = trigger;
     message->flags = message->subject = 0;
+}
+
+OH_INLINE void oh_message_init(oh_world *world, oh_message *message, const oh_link *chain, uint32_t trigger,
+                               oh_unit_data *target)
+{
+    oh_message_init_after(message, chain, OH_UNLIKELY(world->log.wanted) ? oh_log_cause(world) : -1, trigger, target);
 }
 
 OH_INLINE oh_message oh_message_make(oh_world *world, uint32_t trigger, oh_unit_data *target)
@@ -240,7 +246,7 @@ void oh_world_run(oh_world *world);
 void oh_world_bury(oh_world *world);
 
 /* Frees what the cause ended. */
-OH_INLINE void oh_world_tidy(oh_world *world)
+OH_INLINE void oh_cause_forget(oh_world *world)
 {
     if (OH_UNLIKELY(world->dead_instances.count | world->dead_units.count | world->dropping))
         oh_world_bury(world);
@@ -249,7 +255,13 @@ OH_INLINE void oh_world_tidy(oh_world *world)
     world->chain = NULL;
     world->cause = -1;
     world->message_count = world->hit_count = 0;
-    world->work = 0;
+}
+
+/* The same for a host's call, whose work is counted apart from the next one's. */
+OH_INLINE void oh_world_tidy(oh_world *world)
+{
+    oh_cause_forget(world);
+    oh_work_restart(world);
 }
 
 OH_INLINE bool oh_world_is_at_rest(const oh_world *world)
@@ -265,11 +277,13 @@ OH_INLINE void oh_world_finish(oh_world *world)
     oh_world_tidy(world);
 }
 
-/* dispatch.c */
+/* listeners.c */
 void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
 void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
 /* Adds or removes the instance's rules for its owner's events: those that hear its own hits, or the others. */
 void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool own_hits, bool on);
+
+/* dispatch.c */
 /* Runs the unit's rules for the message's trigger. */
 void oh_dispatch(oh_world *world, oh_unit_data *unit, oh_message *message);
 /* The same, leaving out those up to and including `after`. */

@@ -1,5 +1,5 @@
 /* Modifiers that read other things, and so may read what they change. */
-#include "world/modifiers.h"
+#include "world/quiet_effects.h"
 
 /* Whether it reads anything itself, and changes what another reads. */
 static bool feeds(const oh_unit_data *unit, const oh_modifier *modifier, uint32_t read)
@@ -122,4 +122,14 @@ void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_
     } else if (!modifier->when || oh_condition_holds(world, instance, modifier->when)) {
         applied->off = !oh_follow(world, instance, modifier->value, OH_RANGE_FINITE, &applied->value);
     }
+}
+
+void oh_quiet_recompute(oh_world *world, oh_unit_data *unit, const oh_def *def)
+{
+    /* No cause ends after this to forget what a base's formula may have cost. */
+    uint64_t work = world->work;
+    for (const oh_modifier *modifier = def->modifiers; modifier != def->modifiers_end; modifier++)
+        if (modifier->is_last)
+            oh_attribute_compute(world, unit, modifier->attribute);
+    world->work = work;
 }

@@ -13,11 +13,16 @@ void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_u
 /* For one that reads anything, just before it goes, since that may open a circle that held another back. */
 void oh_modifier_leave(oh_world *world, const oh_unit_data *owner, oh_applied *applied);
 
+OH_INLINE double oh_linear_value(const oh_modifier *modifier, uint32_t stacks)
+{
+    return modifier->fixed + modifier->each * stacks;
+}
+
 OH_INLINE void oh_modifier_evaluate(oh_world *world, oh_instance_data *instance, oh_applied *applied)
 {
     const oh_modifier *modifier = applied->modifier;
     if (OH_LIKELY(modifier->linear))
-        applied->value = modifier->fixed + modifier->each * instance->stacks;
+        applied->value = oh_linear_value(modifier, instance->stacks);
     else
         oh_modifier_evaluate_fully(world, instance, applied);
 }
@@ -34,30 +39,55 @@ OH_INLINE oh_modifier_list oh_modifiers_of(const oh_world *world, const oh_unit_
     return (oh_modifier_list){first, first + unit->modifiers.count, first + unit->modifiers.count};
 }
 
-/* Moves back to an instance's entry. False if it has none, as on a despawned unit. */
+/* Moves to an instance's entry. False if it has none, as on a despawned unit. */
 OH_INLINE bool oh_modifiers_seek(oh_modifier_list *list, const oh_instance_data *instance, const oh_modifier *modifier)
 {
-    while (OH_LIKELY(list->at != list->first))
-        if ((--list->at)->instance == instance->id && list->at->modifier == modifier)
+    for (list->at = list->end; OH_LIKELY(list->at != list->first);)
+        if (OH_LIKELY((--list->at)->instance == instance->id && list->at->modifier == modifier))
             return true;
     return false;
 }
 
-/* Like oh_attribute_refresh(). The list's place is at or next to the attribute's modifiers. A fixed base with nothing
- * but adds, no bounds and nobody following it is a plain sum. */
-OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, oh_modifier_list list, uint32_t attribute)
+/* Makes an entry with no value yet, and moves to it. The caller sees to the room, and to the unit's count. */
+OH_INLINE void oh_modifiers_insert(oh_modifier_list *list, const oh_instance_data *instance,
+                                   const oh_modifier *modifier)
+{
+    for (list->at = list->end++;
+         list->at != list->first && !oh_modifier_is_before(list->at - 1, modifier->attribute, instance->id + 1);
+         list->at--)
+        *list->at = list->at[-1];
+    *list->at = (oh_applied){instance->id, modifier, .attribute = modifier->attribute, .adds = modifier->adds};
+}
+
+OH_INLINE void oh_modifiers_erase(oh_modifier_list *list)
+{
+    list->end--;
+    for (oh_applied *next = list->at; next != list->end; next++)
+        *next = next[1];
+}
+
+/* Computes an attribute that has a fixed base, nothing but adds and no bounds. False for any other. The list's place is
+ * at or next to its modifiers. */
+OH_INLINE bool oh_attribute_sum_plainly(oh_unit_data *unit, oh_modifier_list list, uint32_t attribute)
 {
     const oh_applied *next = list.at;
     while (next != list.first && next[-1].attribute == attribute)
         next--;
     double add = 0;
     for (; next != list.end && next->attribute == attribute; next++)
-        add += next->adds ? next->value : NAN;
+        add += OH_LIKELY(next->adds) ? next->value : NAN;
     double value = unit->kind->unit.plain_bases[attribute] + add;
-    uint32_t followed = unit->adjusted | (uint32_t)unit->watched | (uint32_t)world->alert;
-    if (OH_LIKELY(isfinite(value) && !(followed & OH_TOPIC_ATTRIBUTE(attribute))))
-        unit->cells[attribute] = value;
-    else
+    if (OH_UNLIKELY(isnan(value - value) || unit->adjusted >> attribute % 32 & 1))
+        return false;
+    unit->cells[attribute] = value;
+    return true;
+}
+
+/* Like oh_attribute_refresh(), with the list placed as above. */
+OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, oh_modifier_list list, uint32_t attribute)
+{
+    if (OH_UNLIKELY(oh_attribute_is_followed(world, unit, attribute) ||
+                    !oh_attribute_sum_plainly(unit, list, attribute)))
         oh_attribute_refresh(world, unit, attribute);
 }
 
@@ -69,11 +99,8 @@ OH_INLINE void oh_own_modifiers_attach(oh_world *world, oh_instance_data *instan
         if (OH_UNLIKELY(!OH_VEC_APPEND(world, &owner->modifiers, oh_applied)))
             return;
         oh_modifier_list list = oh_modifiers_of(world, owner);
-        for (list.at--;
-             list.at != list.first && !oh_modifier_is_before(list.at - 1, modifier->attribute, instance->id + 1);
-             list.at--)
-            *list.at = list.at[-1];
-        *list.at = (oh_applied){instance->id, modifier, .attribute = modifier->attribute, .adds = modifier->adds};
+        list.end--;
+        oh_modifiers_insert(&list, instance, modifier);
         oh_modifier_evaluate(world, instance, list.at);
         if (modifier->is_last)
             oh_attribute_sum(world, owner, list, modifier->attribute);
@@ -90,8 +117,7 @@ OH_INLINE void oh_own_modifiers_detach(oh_world *world, const oh_instance_data *
         if (OH_UNLIKELY(modifier->reads.count))
             oh_modifier_leave(world, owner, list.at);
         owner->modifiers.count--;
-        if (list.at != --list.end)
-            memmove(list.at, list.at + 1, (size_t)(list.end - list.at) * sizeof *list.at);
+        oh_modifiers_erase(&list);
         if (modifier->is_last)
             oh_attribute_sum(world, owner, list, modifier->attribute);
     }

@@ -6,11 +6,15 @@
 #include "world/modifiers.h"
 #include "world/units.h"
 
+OH_INLINE bool oh_receives_plainly(const oh_unit_data *unit, const oh_def *def)
+{
+    return oh_is_alive(unit) && !(unit->heard & OH_IN(RECEIVE_EFFECT)) && !(OH_UNLIKELY(unit->guards) && def->tags);
+}
+
 /* Whether one stack of it, with nothing else said, may go the short way. */
 OH_INLINE bool oh_applies_plainly(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
 {
-    return def->traits & world->plain && oh_is_alive(unit) && !(unit->heard & OH_IN(RECEIVE_EFFECT)) &&
-           !(unit->guards && def->tags);
+    return def->traits & world->plain && oh_receives_plainly(unit, def);
 }
 
 OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *unit, const oh_def *def,
@@ -47,26 +51,36 @@ OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *u
 }
 
 /* False, having done nothing, if this needs the long way after all. */
-OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_instance_data *instance,
-                                    const oh_origin *origin)
+OH_INLINE bool oh_plain_restack(oh_world *world, oh_unit_data *unit, const oh_def *def, oh_instance_data *instance,
+                                const oh_origin *origin)
 {
-    const oh_def *def = instance->def;
-    uint32_t added = instance->stacks < def->most_stacks;
     oh_time expires = oh_time_after(oh_now(world), def->fixed_duration);
-    bool overflows =
-        !added && def->stacking.mode == OH_STACK_COUNTED && (def->stacking.overflow || def->hears & OH_IN(ON_OVERFLOW));
     if (OH_UNLIKELY(instance->rare ||
-                    instance->flags & ~(OH_INSTANCE_ON | OH_INSTANCE_TICKING | OH_INSTANCE_HAS_PERIOD) ||
-                    !oh_is_on(instance) || overflows || expires < instance->expires))
+                    (instance->flags & ~(OH_INSTANCE_TICKING | OH_INSTANCE_HAS_PERIOD)) != OH_INSTANCE_ON ||
+                    expires < instance->expires))
         return false;
-    if (origin->level >= instance->level) {
+    if (instance->stacks < def->most_stacks)
+        oh_instance_set_stacks(world, instance, unit, instance->stacks + 1);
+    else if (def->stacking.mode == OH_STACK_COUNTED && (def->stacking.overflow || def->hears & OH_IN(ON_OVERFLOW)))
+        return false;
+    instance->expires = expires;
+    if (OH_LIKELY(origin->level >= instance->level)) {
         instance->level = origin->level;
         instance->via = origin->via;
         if (instance->source != (origin->source ? oh_id_slot(origin->source->id) : 0))
             oh_instance_refer(world, &instance->source, origin->source);
     }
-    oh_instance_set_stacks(world, instance, unit, instance->stacks + added);
-    instance->expires = expires;
+    return true;
+}
+
+/* The same, and it tells whoever cares. */
+OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_instance_data *instance,
+                                    const oh_origin *origin)
+{
+    const oh_def *def = instance->def;
+    uint32_t added = instance->stacks < def->most_stacks;
+    if (!oh_plain_restack(world, unit, def, instance, origin))
+        return false;
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     if (oh_may_be_heard(world, def, OH_IN(ON_STACK) | OH_IN(ON_EFFECT_APPLIED))) {
         oh_notify(world, OH_ON_STACK, instance, added, OH_REASON_NONE);
@@ -141,8 +155,7 @@ OH_INLINE void oh_plain_end(oh_world *world, oh_instance_data *instance, oh_unit
         oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
         oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);
     }
-    if (OH_LIKELY(oh_world_is_at_rest(world)) && !instance->cells &&
-        !(instance->source && oh_unit_at(world, instance->source)->refs == 1)) {
+    if (OH_LIKELY(oh_world_is_at_rest(world)) && !instance->cells && !oh_is_last_reference(world, instance->source)) {
         oh_instance_free(world, instance, unit);
         return;
     }

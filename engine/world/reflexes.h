@@ -4,6 +4,7 @@
 #define OH_WORLD_REFLEXES_H
 
 #include "world/frames.h"
+#include "world/quiet_effects.h"
 
 /* What every reflex for a message with this chain needs. */
 OH_INLINE bool oh_reflexes_may_run(const oh_world *world, const oh_link *chain)
@@ -20,7 +21,9 @@ OH_INLINE double oh_reflex_amount(const oh_action *action, const oh_instance_dat
     if (!leaf->kind)
         return leaf->factor;
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a tick has no amount to read. */
-    return leaf->factor * (leaf->kind == OH_LEAF_AMOUNT ? message->amount : leaf->kind == OH_LEAF_STACKS ? self->stacks : owner->cells[leaf->index]);
+    return leaf->factor * (leaf->kind == OH_LEAF_AMOUNT   ? message->amount
+                           : leaf->kind == OH_LEAF_STACKS ? self->stacks
+                                                          : owner->cells[leaf->index]);
 }
 
 /* The message's link in the chain lies just before it. */
@@ -38,22 +41,22 @@ OH_INLINE oh_message *oh_reflex_post(oh_world *world, const oh_rule *rule, const
     return message;
 }
 
-bool oh_reflex_apply(oh_world *world, const oh_def *effect, oh_unit_data *target, const oh_instance_data *self,
-                     oh_unit_data *owner);
-
-/* For an instance that is on. False, having done nothing, if the rule needs the long way after all. */
+/* False, having done nothing, if the rule needs the long way after all. */
 OH_INLINE bool oh_reflex_run(oh_world *world, oh_unit_data *owner, const oh_message *heard,
                              const oh_instance_data *self, const oh_rule *rule)
 {
     const oh_action *action = rule->plan;
-    oh_unit_data *target = action->receiver == OH_ON_OWNER ? owner : action->receiver == OH_ON_SOURCE ? heard->source : heard->target;
-    for (const oh_link *link = heard->chain; link; link = link->parent)
+    oh_unit_data *target = action->receiver == OH_ON_OWNER    ? owner
+                           : action->receiver == OH_ON_SOURCE ? heard->source
+                                                              : heard->target;
+    for (const oh_link *link = heard->chain; OH_UNLIKELY(link); link = link->parent)
         if (link->rule == rule)
             return false;
     if (OH_UNLIKELY(!target || !oh_work_is_routine(world, rule->cost)))
         return false;
+    oh_origin origin = oh_rule_origin(world, self, owner);
     if (action->kind == OH_ACTION_APPLY) {
-        if (!oh_reflex_apply(world, action->name->definition, target, self, owner))
+        if (!oh_quiet_apply(world, target, action->name->definition, &origin))
             return false;
         world->work += rule->cost;
         return true;
@@ -62,14 +65,14 @@ OH_INLINE bool oh_reflex_run(oh_world *world, oh_unit_data *owner, const oh_mess
     if (OH_UNLIKELY(!oh_is_plain_amount(amount) || world->message_count >= world->most.messages))
         return false;
     world->work += rule->cost;
-    oh_origin origin = oh_origin_of(world, self, owner);
     if (action->kind == OH_ACTION_HEAL) {
         oh_message *heal = oh_reflex_post(world, rule, owner, heard, OH_RECEIVE_HEAL, target, sizeof *heal);
         oh_heal_request request = oh_action_heal(action, origin);
         if (OH_LIKELY(heal))
             oh_heal_address(heal, amount, &request);
     } else {
-        oh_message *hit = oh_reflex_post(world, rule, owner, heard, OH_MODIFY_OUTGOING_DAMAGE, target, sizeof(oh_hit_message));
+        oh_message *hit =
+            oh_reflex_post(world, rule, owner, heard, OH_MODIFY_OUTGOING_DAMAGE, target, sizeof(oh_hit_message));
         oh_hit_request request = oh_action_hit(action, origin);
         request.flags |= OH_MESSAGE_BARE;
         if (OH_LIKELY(hit))
@@ -97,7 +100,7 @@ OH_INLINE bool oh_reflex_tick(oh_world *world, const oh_instance_data *self)
         if (!oh_is_plain_amount(amount) || !oh_heal_unheard(world, &heal))
             return false;
     } else {
-        const oh_unit_data *source = oh_origin_of(world, self, owner).source;
+        const oh_unit_data *source = oh_rule_origin(world, self, owner).source;
         double dealt;
         if (!oh_hit_leaves_plainly(world, source) || oh_hit_has_reactions(owner, source, action->proc) ||
             !oh_hit_drain_plainly(world, owner, amount, &dealt))

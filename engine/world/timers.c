@@ -58,6 +58,7 @@ bool oh_run_begin(oh_world *world, uint32_t *open, oh_time time, uint64_t order)
         return false;
     }
     oh_run_at(world, *open)->time = time;
+    oh_run_at(world, *open)->opening = (uint32_t)(open - world->state.is.open_runs);
     sift(world, world->state.is.agenda.count - 1U, (entry){time, order, *open});
     return true;
 }
@@ -88,12 +89,12 @@ oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due)
         const struct oh_run *run = oh_run_at(world, agenda->run);
         *due = (oh_due){run->time, oh_run_kind(run)};
         if (!run->head) {
-            *oh_open_run(world, due->time, due->kind) = 0;
+            world->state.is.open_runs[run->opening] = 0;
             oh_run_delete(world, agenda->run);
             continue;
         }
         oh_instance_data *instance = oh_instance_at(world, run->head);
-        entry first = {run->time, (uint64_t)due->kind << OH_ID_BITS | instance->id, agenda->run};
+        entry first = {run->time, oh_timer_order(instance, due->kind), agenda->run};
         if (leads(world, &first))
             return instance;
         sift(world, 0, first);
@@ -104,9 +105,15 @@ oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due)
 oh_instance_data *oh_timers_seek(oh_world *world, oh_time until, oh_timer_cursor *cursor)
 {
     oh_instance_data *instance = oh_timers_first(world, until, &cursor->due);
-    entry last = {cursor->due.time, (uint64_t)cursor->due.kind << OH_ID_BITS | (((uint64_t)1 << OH_ID_BITS) - 1), 0};
-    cursor->run =
-        instance && instance->timer_next && leads(world, &last) ? oh_run_at(world, instance->timer_run) : NULL;
+    cursor->run = instance && instance->timer_next ? oh_run_at(world, instance->timer_run) : NULL;
+    if (!cursor->run)
+        return instance;
+    const entry *agenda = oh_vec_items(world, world->state.is.agenda);
+    uint64_t kind = (uint64_t)cursor->due.kind << OH_ID_BITS;
+    cursor->last_id = ((uint64_t)1 << OH_ID_BITS) - 1;
+    for (uint32_t i = 1; i < 3 && i < world->state.is.agenda.count; i++)
+        if (agenda[i].time == cursor->due.time && agenda[i].order - kind < cursor->last_id)
+            cursor->last_id = agenda[i].order - kind;
     cursor->edits = world->agenda_edits;
     return instance;
 }

@@ -26,7 +26,7 @@ struct oh_run {
     oh_time time;
     uint64_t last; /* The order of the last timer added. */
     uint32_t head, tail;
-    uint32_t position;
+    uint32_t position, opening; /* In the agenda, and among the open runs if it is still there. */
 };
 
 OH_INLINE struct oh_run *oh_run_at(const oh_world *world, uint32_t block)
@@ -42,21 +42,27 @@ OH_INLINE oh_timer_kind oh_run_kind(const struct oh_run *run)
 OH_INLINE uint32_t *oh_open_run(oh_world *world, oh_time time, oh_timer_kind kind)
 {
     _Static_assert(OH_OPEN_RUNS == 16, "the top four bits choose one");
-    return &world->state.is.open_runs[((uint64_t)time + kind) * 0x9e3779b97f4a7c15U >> 60];
+    return &world->state.is.open_runs[((uint32_t)time + kind) * 0x9e3779b9U >> 28];
 }
 
 bool oh_run_begin(oh_world *world, uint32_t *open, oh_time time, uint64_t order);
 void oh_run_delete(oh_world *world, uint32_t block);
+
+OH_INLINE uint64_t oh_timer_order(const oh_instance_data *instance, oh_timer_kind kind)
+{
+    return (uint64_t)kind << OH_ID_BITS | instance->id;
+}
 
 /* For a timer that is not set. */
 OH_INLINE void oh_timer_start(oh_world *world, oh_instance_data *instance, oh_due due)
 {
     if (due.time == OH_FOREVER)
         return;
-    uint64_t order = (uint64_t)due.kind << OH_ID_BITS | instance->id;
+    uint64_t order = oh_timer_order(instance, due.kind);
     uint32_t *open = oh_open_run(world, due.time, due.kind);
     struct oh_run *run = oh_run_at(world, *open);
-    if (OH_UNLIKELY(run->time != due.time || oh_run_kind(run) != due.kind || run->last > order)) {
+    /* The second test finds a newer timer and another kind alike. */
+    if (OH_UNLIKELY(run->time != due.time || order - run->last > instance->id)) {
         if (!oh_run_begin(world, open, due.time, order))
             return;
         run = oh_run_at(world, *open);
@@ -82,7 +88,7 @@ OH_INLINE void oh_timer_clear(oh_world *world, oh_instance_data *instance)
     *(next ? &oh_instance_at(world, next)->timer_previous : &run->tail) = previous;
     instance->timer_run = 0;
     /* An open run stays while empty, for a buff that is applied and removed over and over. */
-    if (!run->head && *oh_open_run(world, run->time, oh_run_kind(run)) != block)
+    if (!run->head && world->state.is.open_runs[run->opening] != block)
         oh_run_delete(world, block);
 }
 
@@ -105,18 +111,27 @@ oh_instance_data *oh_timers_first(oh_world *world, oh_time until, oh_due *due);
 /* Zero it to begin. */
 typedef struct oh_timer_cursor {
     oh_due due;
-    const struct oh_run *run; /* One that nothing can come before, while the agenda has had this many edits. */
+    const struct oh_run *run; /* While the agenda has had this many edits, its timers up to this id come first. */
+    uint64_t last_id;
     uint32_t edits;
 } oh_timer_cursor;
 
 oh_instance_data *oh_timers_seek(oh_world *world, oh_time until, oh_timer_cursor *cursor);
 
+/* The next of the cursor's run, if that is known to come first; or else NULL. */
+OH_INLINE oh_instance_data *oh_timers_following(const oh_world *world, const oh_timer_cursor *cursor)
+{
+    if (OH_UNLIKELY(!cursor->run || cursor->edits != world->agenda_edits || !cursor->run->head))
+        return NULL;
+    oh_instance_data *instance = oh_instance_at(world, cursor->run->head);
+    return OH_LIKELY(instance->id <= cursor->last_id) ? instance : NULL;
+}
+
 /* Like oh_timers_first(), but it goes through a run without a look at the others. */
 OH_INLINE oh_instance_data *oh_timers_next(oh_world *world, oh_time until, oh_timer_cursor *cursor)
 {
-    if (cursor->run && cursor->edits == world->agenda_edits && cursor->run->head)
-        return oh_instance_at(world, cursor->run->head);
-    return oh_timers_seek(world, until, cursor);
+    oh_instance_data *instance = oh_timers_following(world, cursor);
+    return instance ? instance : oh_timers_seek(world, until, cursor);
 }
 
 /* advance.c */

@@ -38,8 +38,13 @@ bool oh_work_goes_on(oh_world *world, uint64_t amount)
         world->deadline = oh_deadline_in(limits->call_seconds);
     else if (before / OH_WORK_STRETCH != world->work / OH_WORK_STRETCH)
         oh_work_check_clock(world);
-    if ((double)world->work <= limits->work)
-        return !world->status;
+    if (world->status)
+        return false;
+    if ((double)world->work <= limits->work) {
+        uint64_t stretch_end = world->work | (OH_WORK_STRETCH - 1);
+        world->routine_work = stretch_end < world->most.work ? stretch_end : world->most.work;
+        return true;
+    }
     world->dropping = true;
     if ((double)before <= limits->work) {
         oh_fail(world, OH_CODE_LIMIT,

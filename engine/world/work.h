@@ -21,9 +21,13 @@ bool oh_work_goes_on(oh_world *world, uint64_t amount);
 /* Whether this much more work passes no limit, and calls for no look at the clock. */
 OH_INLINE bool oh_work_is_routine(const oh_world *world, uint64_t amount)
 {
-    uint64_t after = world->work + amount;
-    return OH_LIKELY(after <= world->most.easy_work) ||
-           (after / OH_WORK_STRETCH == world->work / OH_WORK_STRETCH && after <= world->most.work && !world->status);
+    return OH_LIKELY(world->work + amount <= world->routine_work);
+}
+
+OH_INLINE void oh_work_restart(oh_world *world)
+{
+    world->work = 0;
+    world->routine_work = world->most.easy_work;
 }
 
 /* Counts work that is about to be done. False if it is to be left out. */

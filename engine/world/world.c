@@ -46,6 +46,7 @@ void oh_world_follow_rules(oh_world *world)
     world->most.instances = whole(rules->limits.instances);
     world->most.work = (uint64_t)oh_min(rules->limits.work, 0x1p62);
     world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH - 1));
+    world->usual_pool = rules->blank_kind.unit.pools->count ? rules->blank_kind.unit.first_pool : 0;
     world->front = (oh_world_front){.tag_ids = rules->tag_ids.ids,
                                     .attribute_ids = rules->attribute_ids.ids,
                                     .tag_mask = rules->tag_ids.mask,
@@ -61,11 +62,14 @@ void oh_world_refresh_masks(oh_world *world)
     world->traced = oh_logs(world, OH_EVENT_RAISED) ? UINT64_MAX : 0;
     world->long_ways = world->traced || world->state.is.is_view;
     world->plain = world->long_ways || world->log.wanted & of_effects ? 0 : OH_TRAIT_PLAIN;
+    world->reflexes = !world->long_ways && !world->log.explains && !oh_logs(world, OH_EVENT_RULE) &&
+                      world->most.chain_depth && world->most.messages;
     world->shows_hits = world->long_ways || world->log.explains || oh_logs(world, OH_EVENT_HIT);
     world->raised = world->traced | world->rules->heard;
     world->alert = world->state.is.watched;
     if (world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED))
         world->alert |= OH_TOPIC_ATTRIBUTES;
+    world->loud = world->plain ? world->alert | OH_TOPIC_FLEETING : UINT64_MAX;
 }
 
 void oh_world_reset(oh_world *world)
@@ -76,7 +80,6 @@ void oh_world_reset(oh_world *world)
     world->cause = -1;
     world->dropping = world->loading = world->settling = false;
     world->message_count = world->hit_count = world->bond_depth = world->query_depth = 0;
-    world->work = 0;
     world->firing = NULL;
     world->queue = NULL;
     world->queue_end = &world->queue;
@@ -88,6 +91,7 @@ void oh_world_reset(oh_world *world)
     world->unit_grid.built = world->zone_grid.built = false;
     world->census.slots_seen = 0;
     oh_world_follow_rules(world);
+    oh_work_restart(world);
     oh_world_refresh_masks(world);
 }
 

@@ -61,14 +61,17 @@ struct oh_world {
     oh_rolls rolls;
     struct oh_recorder *recorder; /* NULL unless the next public call is to be recorded. */
     uint64_t alert;               /* Topics that matter on every unit. */
+    uint64_t loud;                /* Those and one that no effect changes; or all, while effects take no short way. */
     uint64_t raised;              /* Triggers that some rule may hear, or that the log wants. */
     uint64_t traced;              /* All triggers while the log wants to hear of each; otherwise none. */
     uint32_t plain;               /* OH_TRAIT_PLAIN, unless the log wants what the short way leaves out. */
+    uint32_t usual_pool;          /* The one that most hits drain first. */
     bool long_ways;               /* In a view; or the log wants everything, which is how tests compare the two ways. */
+    bool reflexes;                /* Rules may take the way in reflexes.h. */
     bool shows_hits;              /* The log wants them, or they are to be explained. */
     struct {
         uint32_t chain_depth, messages, hits, units, instances;
-        uint64_t work, easy_work; /* The second needs no closer look. */
+        uint64_t work, easy_work; /* The second is where routine_work starts. */
     } most;                       /* The rules' limits, as integers. */
     oh_state state;
 
@@ -80,6 +83,7 @@ struct oh_world {
     bool settling;
     uint32_t message_count, hit_count;
     uint64_t work;                  /* Of this cause, or of all the timers of this instant. */
+    uint64_t routine_work;          /* Up to here it needs no closer look. */
     const oh_instance_data *firing; /* Whose timer is the cause, or NULL. */
     double deadline;                /* In processor time. */
     uint32_t instant_timers;        /* Timers set for the very instant that is passing. */
@@ -296,12 +300,16 @@ OH_INLINE void *oh_vec_items(const oh_world *world, oh_vec vec)
 bool oh_vec_reserve(oh_world *world, oh_vec *vec, size_t bytes, size_t kept);
 void oh_vec_free(oh_world *world, oh_vec *vec);
 
+OH_INLINE bool oh_vec_has_room(oh_vec vec, uint32_t more, size_t size)
+{
+    return !((uint32_t)((vec.count + more) * size - 1) >> vec.room_bits);
+}
+
 /* Opens a gap, and returns it. An item has two bytes or more. */
 OH_INLINE void *oh_vec_insert(oh_world *world, oh_vec *vec, uint32_t index, size_t size)
 {
     size_t count = vec->count;
-    bool full = ((count + 1) * size - 1) >> vec->room_bits;
-    if (OH_UNLIKELY(full) && !oh_vec_reserve(world, vec, (count + 1) * size, count * size))
+    if (OH_UNLIKELY(!oh_vec_has_room(*vec, 1, size)) && !oh_vec_reserve(world, vec, (count + 1) * size, count * size))
         return NULL;
     char *gap = (char *)oh_vec_items(world, *vec) + index * size;
     if (index < count)
@@ -320,6 +328,8 @@ OH_INLINE void oh_vec_erase(oh_world *world, oh_vec *vec, void *item, size_t siz
 #define OH_VEC_ITEMS(world, vec, type) ((type *)oh_vec_items(world, vec))
 #define OH_VEC_INSERT(world, vec, type, index) ((type *)oh_vec_insert(world, vec, index, sizeof(type)))
 #define OH_VEC_APPEND(world, vec, type) OH_VEC_INSERT(world, vec, type, (vec)->count)
+/* The same, when it has room. */
+#define OH_VEC_PUSH(world, vec, type) (&OH_VEC_ITEMS(world, *(vec), type)[(vec)->count++])
 #define OH_VEC_ERASE(world, vec, type, index)                                                                          \
     oh_vec_erase(world, vec, &OH_VEC_ITEMS(world, *(vec), type)[index], sizeof(type))
 

@@ -27,10 +27,10 @@ static struct scene open_scene(double units, const oh_world_def *def)
     return scene;
 }
 
-static void close_scene(struct scene *scene)
+static void close_scene(struct scene scene)
 {
-    destroy_world(scene->world);
-    free(scene->units);
+    destroy_world(scene.world);
+    free(scene.units);
 }
 
 static void give_each(const struct scene *scene, const char *prefix, const char *item, uint32_t first, uint32_t stride)
@@ -53,7 +53,7 @@ static void hits(struct pass *pass, const struct workload *workload)
             oh_unit_damage(world, *unit, 5, &scene.hit, NULL);
     stop_clock(pass, (double)ROUNDS * scene.count);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void hits_in_batches(struct pass *pass, const struct workload *workload)
@@ -64,13 +64,13 @@ static void hits_in_batches(struct pass *pass, const struct workload *workload)
         oh_units_damage(scene.world, (oh_units){scene.units, scene.count}, 5, &scene.hit, NULL);
     stop_clock(pass, (double)ROUNDS * scene.count);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
-    close_scene(&scene);
+    close_scene(scene);
 }
 
-static double attack_of(const struct scene *scene, uint32_t index)
+static double value_of(oh_world *world, oh_unit unit, oh_attribute attribute)
 {
-    double value = 0;
-    oh_unit_get(scene->world, scene->units[index], scene->attack, &value);
+    double value;
+    oh_unit_get(world, unit, attribute, &value);
     return value;
 }
 
@@ -78,39 +78,41 @@ static void buffs_that_expire(struct pass *pass, const struct workload *workload
 {
     struct scene scene = open_scene(workload->size, NULL);
     oh_definition buff = definition(scene.world, "Buff");
+    oh_apply_def application = scene.application;
     double reads = 0;
     start_clock(pass);
     for (int round = 0; round < ROUNDS; round++) {
-        for (uint32_t i = 0; i < scene.count; i++) {
-            oh_unit_apply(scene.world, scene.units[i], buff, &scene.application, NULL);
-            reads += attack_of(&scene, i);
+        for (const oh_unit *unit = scene.units; unit < scene.units + scene.count; unit++) {
+            oh_unit_apply(scene.world, *unit, buff, &application, NULL);
+            reads += value_of(scene.world, *unit, scene.attack);
         }
         oh_world_advance(scene.world, 2 * OH_SECOND);
-        for (uint32_t i = 0; i < scene.count; i++)
-            reads += attack_of(&scene, i);
+        for (const oh_unit *unit = scene.units; unit < scene.units + scene.count; unit++)
+            reads += value_of(scene.world, *unit, scene.attack);
     }
     stop_clock(pass, (double)ROUNDS * scene.count);
     pass->checksum = reads;
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void buffs_that_are_removed(struct pass *pass, const struct workload *workload)
 {
     struct scene scene = open_scene(workload->size, NULL);
     oh_definition buff = definition(scene.world, "Buff");
+    oh_apply_def application = scene.application;
     double reads = 0;
     start_clock(pass);
     for (int round = 0; round < ROUNDS; round++) {
-        for (uint32_t i = 0; i < scene.count; i++) {
-            oh_unit_apply(scene.world, scene.units[i], buff, &scene.application, NULL);
-            reads += attack_of(&scene, i);
-            oh_unit_remove(scene.world, scene.units[i], buff, OH_ALL_STACKS);
-            reads += attack_of(&scene, i);
+        for (const oh_unit *unit = scene.units; unit < scene.units + scene.count; unit++) {
+            oh_unit_apply(scene.world, *unit, buff, &application, NULL);
+            reads += value_of(scene.world, *unit, scene.attack);
+            oh_unit_remove(scene.world, *unit, buff, OH_ALL_STACKS);
+            reads += value_of(scene.world, *unit, scene.attack);
         }
     }
     stop_clock(pass, (double)ROUNDS * scene.count);
     pass->checksum = reads;
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void run_frames(struct pass *pass, const struct scene *scene)
@@ -132,7 +134,7 @@ static void dots(struct pass *pass, const struct workload *workload)
     }
     run_frames(pass, &scene);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void apply_lasting_buffs(const struct scene *scene, int count)
@@ -152,7 +154,7 @@ static void idle(struct pass *pass, const struct workload *workload)
     apply_lasting_buffs(&scene, 5);
     run_frames(pass, &scene);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Attack");
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 /* Attackers and defenders alternate. */
@@ -162,7 +164,8 @@ static void proc_rounds(const struct scene *scene, int rounds, bool polls)
     for (int round = 0; round < rounds; round++) {
         for (uint32_t i = 0; i < scene->count; i += 2) {
             hit.source = scene->units[i];
-            oh_unit_damage(scene->world, scene->units[i + 1], attack_of(scene, i), &hit, NULL);
+            oh_unit_damage(scene->world, scene->units[i + 1], value_of(scene->world, hit.source, scene->attack), &hit,
+                           NULL);
         }
         if (polls)
             oh_world_events(scene->world);
@@ -189,8 +192,9 @@ static void procs(struct pass *pass, const struct workload *workload)
     stop_clock(pass, ROUNDS * workload->size);
     for (uint32_t i = 0; i < scene.count; i += 2)
         pass->checksum += sum_of(scene.world, &scene.units[i], 1, "Health") +
-                          3 * sum_of(scene.world, &scene.units[i + 1], 1, "Health") + 7 * attack_of(&scene, i + 1);
-    close_scene(&scene);
+                          3 * sum_of(scene.world, &scene.units[i + 1], 1, "Health") +
+                          7 * value_of(scene.world, scene.units[i + 1], scene.attack);
+    close_scene(scene);
 }
 
 static uint32_t draw(uint32_t *state, uint32_t limit)
@@ -260,7 +264,7 @@ static void tags(struct pass *pass, const struct workload *workload)
     pass->checksum = (workload->variant ? ask_in_batches : ask_one_by_one)(&scene, questions);
     stop_clock(pass, (double)ROUNDS * scene.count);
     free(questions);
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void spawns(struct pass *pass, const struct workload *workload)
@@ -285,7 +289,7 @@ static void spawns(struct pass *pass, const struct workload *workload)
     stop_clock(pass, scene.count);
     pass->checksum = sum_of(scene.world, scene.units, scene.count, "Health");
     oh_snapshot_destroy(empty);
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 static void rewinds(struct pass *pass, const struct workload *workload)
@@ -310,7 +314,7 @@ static void rewinds(struct pass *pass, const struct workload *workload)
     must(scene.world, oh_world_hash(scene.world, &after));
     pass->checksum = before == after;
     oh_snapshot_destroy(snapshot);
-    close_scene(&scene);
+    close_scene(scene);
 }
 
 const struct workload core_workloads[] = {{"hit", "ns", hits, 999500000, 1000},
