@@ -76,6 +76,7 @@ typedef struct oh_rule {
     bool gated;        /* It has a condition, a chance or a cooldown. */
     bool previews;     /* It has conditions or only edits, and trying those first has no side effects. */
     bool reflex;       /* Once its conditions hold, it can run with no frame. */
+    bool sure_reflex;  /* It has no conditions either, and its definition does not crowd. */
     bool only_edits;   /* It is one such edit of a hit's amount, with no chance or cooldown. */
     bool fixed_edit;   /* That edit is an add or a scale by a constant, and has no conditions either. */
     bool needs_source; /* It is compiled, and uses the message's source. */

@@ -254,6 +254,7 @@ static void find_reflexes(oh_def *def)
     uint32_t tick_rules = 0;
     for (oh_rule *rule = def->rules; rule < def->rules + def->rule_count; rule++) {
         rule->reflex = is_reflex(rule);
+        rule->sure_reflex = rule->reflex && !rule->gated && !(def->traits & OH_TRAIT_CROWDS);
         if (rule->trigger != OH_ON_TICK)
             continue;
         bool lands = rule->reflex && !rule->gated && rule->plan->receiver == OH_ON_OWNER &&

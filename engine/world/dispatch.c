@@ -94,7 +94,7 @@ OH_INLINE bool react_by_reflex(oh_world *world, oh_unit_data *unit, const oh_mes
 {
     for (; oh_listeners_go_on(*list, trigger); list->next++) {
         if (OH_UNLIKELY(
-                !list->next->reflex ||
+                !list->next->rule->sure_reflex ||
                 !oh_reflex_run(world, unit, message, oh_instance_of(world, list->next->instance), list->next->rule)))
             return false;
     }

@@ -16,9 +16,7 @@ static bool runs_before(const oh_listener *a, const oh_listener *b)
 static oh_listener listener_of(const oh_instance_data *instance, const oh_rule *rule)
 {
     const oh_def *def = instance->def;
-    if (def->traits & OH_TRAIT_CROWDS)
-        return (oh_listener){def->index, rule, rule->trigger};
-    return (oh_listener){instance->id, rule, rule->trigger, .reflex = rule->reflex && !rule->gated};
+    return (oh_listener){def->traits & OH_TRAIT_CROWDS ? def->index : instance->id, rule, rule->trigger, 0};
 }
 
 static uint32_t place_of(const oh_listener *listeners, uint32_t count, const oh_listener *listener)

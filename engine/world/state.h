@@ -105,7 +105,6 @@ typedef struct oh_listener {
     const oh_rule *rule;
     uint32_t trigger;
     uint32_t added; /* Its unit's listener_edits, just after. */
-    bool reflex;    /* Its rule is one that has no conditions, and it is not a crowd. */
 } oh_listener;
 
 typedef struct oh_applied {

@@ -148,10 +148,14 @@ void oh_world_free(oh_world *world)
 
 void *oh_out_of_memory(oh_world *world)
 {
-    world->status = world->status == OH_STOPPED ? OH_STOPPED : OH_OUT_OF_MEMORY;
     oh_front_close(world);
     world->dropping = true;
-    world->fault.code = OH_CODE_OUT_OF_MEMORY;
+    if (world->status == OH_STOPPED) {
+        oh_fail(world, OH_CODE_LIMIT, "%s", world->why_stopped);
+    } else {
+        world->status = OH_OUT_OF_MEMORY;
+        world->fault.code = OH_CODE_OUT_OF_MEMORY;
+    }
     return NULL;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { SEEDS = 40, CALLS = 400, UNITS = 4, OF_EACH_KIND = 10 };
+enum { SEEDS = 40, CALLS = 400, UNITS = 4, OF_EACH_KIND = 16 };
 
 typedef struct twin {
     oh_world *world;
@@ -33,6 +33,7 @@ static oh_status strike(twin *t, oh_unit unit, oh_hit_def blow)
     oh_tag fire = oh_find_tag(oh_world_rules(t->world), "Fire");
     blow.tags = &fire;
     blow.tag_count = dice_percent(&t->dice, 20);
+    blow.proc = dice_percent(&t->dice, 90);
     blow.crit = dice_percent(&t->dice, 10);
     blow.bonuses = dice_percent(&t->dice, 90);
     oh_hit *results = dice_percent(&t->dice, 30) ? t->results : NULL;
@@ -67,11 +68,28 @@ static oh_status make_call(twin *t)
         return oh_unit_remove(t->world, *unit, any(t, "Effect"), choice % 2 ? 1 : OH_ALL_STACKS);
     if (choice < 72)
         return oh_unit_heal(t->world, *unit, dice_below(&t->dice, 30), NULL, NULL);
+    if (choice < 74)
+        return oh_unit_change(t->world, *unit, oh_find_attribute(oh_world_rules(t->world), "Armor"), 0.1);
     if (choice < 78)
         return oh_unit_give(t->world, *unit, any(t, "Item"), 1);
     if (choice < 83)
         return oh_unit_revive(t->world, *unit, 1);
     return choice < 85 ? respawn(t, unit) : oh_world_advance(t->world, dice_below(&t->dice, 4) * OH_SECOND / 4);
+}
+
+/* The hash leaves out what is derived from the state. */
+static bool have_the_same_values(const twin *a, const twin *b)
+{
+    static const char *const names[] = {"Attack", "Armor", "Luck", "Guile", "Speed", "Tally"};
+    bool same = true;
+    for (size_t i = 0; i < UNITS * sizeof names / sizeof names[0]; i++) {
+        oh_attribute attribute = oh_find_attribute(oh_world_rules(a->world), names[i / UNITS]);
+        double x;
+        double y;
+        same &= !oh_unit_get(a->world, a->units[i % UNITS], attribute, &x) &&
+                !oh_unit_get(b->world, b->units[i % UNITS], attribute, &y) && x == y;
+    }
+    return same;
 }
 
 static twin make_twin(oh_rules *of, uint64_t seed, uint32_t events)
@@ -90,7 +108,7 @@ TEST(short_ways_reach_the_same_state_as_the_long)
     const char *said = read_out(report);
     ck_assert_msg(plain, "%s", said);
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
-        twin brief = make_twin(plain, seed, 0);
+        twin brief = make_twin(plain, seed, seed % 4 ? 0 : OH_EVENT_BIT(OH_EVENT_HEAL));
         twin thorough = make_twin(plain, seed, OH_ALL_EVENTS);
         for (int call = 0; call < CALLS; call++) {
             oh_status status = make_call(&brief);
@@ -98,6 +116,8 @@ TEST(short_ways_reach_the_same_state_as_the_long)
                     call);
             QUIETLY(hash_of(brief.world) == hash_of(thorough.world), "seed %u, call %d: the state", seed, call);
             QUIETLY(have_the_same_results(&brief, &thorough), "seed %u, call %d: the hits", seed, call);
+            QUIETLY(have_the_same_values(&brief, &thorough), "seed %u, call %d: the attributes", seed, call);
+            oh_world_events(brief.world);
             oh_world_events(thorough.world);
         }
         oh_world_destroy(brief.world);

@@ -41,3 +41,29 @@ effect "Effect8" { duration = 2, ModifyIncomingDamage = hit:scale(1.15, "Weaken"
 effect "Effect9" { duration = 1, ModifyIncomingDamage = { hit:scale(1.3, "Weaken") }, OnDamaged = tally(hit.outgoing) }
 item "Item8" { ResolveDamage = { unless = hit.crit, hit:set { amount = math.min(hit.amount, 7) } } }
 item "Item9" { BeforeDamage = { when = hit:is "Fire", hit:scale(1 / (hit.target.Attack - 15)) } }
+
+-- Nothing follows these attributes until Item14 comes, so their effects are quiet.
+attribute "Armor" { base = 2 }
+attribute "Luck" { base = 0.3 }
+attribute "Guile" { base = 1, max = 2 }
+effect "Effect10" { duration = 1, modifiers = { { "Armor", add = 0.7 } } }
+effect "Effect11" {
+  duration = 2,
+  stacking = { limit = 3 },
+  modifiers = { { "Luck", add = 0.1 * self.stacks }, { "Armor", add = 0.1 }, { "Armor", add = 0.3 * self.stacks } },
+}
+effect "Effect12" {
+  duration = forever,
+  stacking = { limit = 2, overflow = "refuse" },
+  modifiers = { { "Guile", add = 0.7 * self.stacks }, { "Luck", multiply = 1.1 } },
+}
+effect "Effect13" { duration = 1.1, period = 0.25, stacking = { limit = 4 }, OnTick = self.owner:damage(self.stacks) }
+effect "Effect14" { duration = 1, period = 0.5, stacking = "separate", OnTick = self.owner:heal(self.owner.Luck) }
+effect "Effect15" { duration = 1, modifiers = { { "Armor", add = -9 } }, OnRemove = self.owner:apply "Effect11" }
+
+item "Item10" { OnDamaged = self.owner:apply "Effect11", OnHit = hit.target:apply "Effect10" }
+item "Item11" { OnDamaged = { when = hit:is "Fire", hit.source:apply "Effect12" } }
+item "Item12" { OnHit = hit.target:damage(self.owner.Armor), OnDamaged = hit.source:damage(0.5 * hit.amount) }
+item "Item13" { OnHit = { repeats = true, when = above(hit.amount, 2), hit.target:damage(0.5 * hit.amount) } }
+item "Item14" { modifiers = { { "Tally", add = self.owner.Luck } } }
+item "Item15" { OnDamaged = self.owner:heal(self.stacks, { pool = "Shield" }), period = 1, OnTick = self.owner:damage(1) }
