@@ -3,7 +3,7 @@
 
 #define FIRST_RING 4.0
 
-enum { MANY_MEMBERS = 14 };
+enum { MANY_MEMBERS = 32 };
 
 oh_selection oh_selection_around(oh_unit_data *asker, oh_side side)
 {
