@@ -12,6 +12,7 @@ typedef struct oh_tree_item {
         double number;
         uint64_t bits;
         oh_tree tree;
+        oh_holding holding;
         struct {
             uint32_t items, weight;
         } tally;
