@@ -16,38 +16,38 @@ typedef struct oh_world_front {
 } oh_world_front;
 
 #if defined(__GNUC__)
-#define OH_AS_USUAL(test) __builtin_expect(!!(test), 1)
+#define OH_AS_USUAL(test) (__builtin_expect(!!(test), 1) != 0)
 #else
 #define OH_AS_USUAL(test) (test)
 #endif
 
 /* Whether the handle is current. If so, sets *data. */
-static inline bool oh_front_finds(const oh_world_front *front, oh_unit unit, void **data)
+static inline oh_bool oh_front_finds(const oh_world_front *front, oh_unit unit, void **data)
 {
     *data = front->units[unit.id & front->unit_mask];
     return OH_AS_USUAL(*(const uint64_t *)*data == unit.id);
 }
 
 /* These two give false, having done nothing, unless the handle and the id are current. */
-static inline bool oh_front_get(const oh_world_front *front, oh_unit unit, oh_attribute attribute, double *value)
+static inline oh_bool oh_front_get(const oh_world_front *front, oh_unit unit, oh_attribute attribute, double *value)
 {
     void *data;
     uint64_t index = attribute.id & front->attribute_mask;
     if (!oh_front_finds(front, unit, &data) || !OH_AS_USUAL(front->attribute_ids[index] == attribute.id))
-        return false;
+        return 0;
     *value = ((const double *)(const void *)((const char *)data + front->attribute_offset))[index];
-    return true;
+    return 1;
 }
 
-static inline bool oh_front_has(const oh_world_front *front, oh_unit unit, oh_tag tag, oh_bool *has)
+static inline oh_bool oh_front_has(const oh_world_front *front, oh_unit unit, oh_tag tag, oh_bool *has)
 {
     void *data;
     uint64_t index = tag.id & front->tag_mask;
     if (!oh_front_finds(front, unit, &data) || !OH_AS_USUAL(front->tag_ids[index] == tag.id))
-        return false;
+        return 0;
     const uint64_t *bits = (const uint64_t *)(const void *)((const char *)data + front->tag_offset);
     *has = (oh_bool)(bits[index / 64] >> tag.id % 64 & 1);
-    return true;
+    return 1;
 }
 
 #ifndef OH_NO_INLINE
