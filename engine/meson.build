@@ -68,6 +68,7 @@ engine_sources = files(
   'world/fields.c',
   'world/frames.c',
   'world/grid.c',
+  'world/guards.c',
   'world/heals.c',
   'world/heap.c',
   'world/hit_edits.c',

@@ -142,10 +142,12 @@ oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     const oh_rules *rules = world->rules;
-    oh_ability_info *items = oh_api_answer(world, (data->holdings.count + rules->slot_count) * sizeof *items);
+    size_t room = oh_holdings_count(world, data, OH_SOUGHT_ABILITIES) + rules->slot_count;
+    oh_ability_info *items = oh_api_answer(world, room * sizeof *items);
     uint32_t found = 0;
-    for (uint32_t i = 0; items && i < data->holdings.count; i++) {
-        oh_instance_data *ability = oh_held_at(world, data, i);
+    uint64_t place = 0;
+    for (const oh_holding *holding; items && (holding = oh_holdings_next(world, data, OH_SOUGHT_ABILITIES, &place));) {
+        oh_instance_data *ability = oh_held(world, holding);
         if (ability->def->kind != OH_KIND_ABILITY || !oh_instance_is_visible(ability))
             continue;
         oh_ability_info info = ability_info(world, ability);
@@ -208,8 +210,9 @@ oh_status oh_world_cues(oh_world *world, const oh_event **cues, uint32_t *count)
 
 static bool is_striking(const oh_world *world, const oh_unit_data *unit, const oh_hitbox *hitbox)
 {
-    for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *cast = oh_held_at(world, unit, i);
+    uint64_t place = 0;
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+        const oh_instance_data *cast = oh_held(world, holding);
         const oh_step *step = oh_is_casting(cast) ? oh_steps_waiting(world, cast) : NULL;
         for (uint32_t j = 0; step && j < step->hitbox_count; j++)
             if (step->hitboxes[j] == hitbox->name)

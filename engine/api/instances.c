@@ -102,7 +102,7 @@ oh_status oh_unit_remove(oh_world *world, oh_unit unit, oh_definition effect, ui
     OH_RECORDED(unit_remove, unit, effect, stacks);
     oh_unit_data *data;
     const oh_def *def = world && oh_api_finds(world, unit, &data) ? oh_api_current_definition(world, effect.id) : NULL;
-    oh_holding *holding = def ? oh_holding_of(world, data, def) : NULL;
+    oh_holding *holding = def ? oh_holding_listed(world, data, def) : NULL;
     if (OH_UNLIKELY(!holding))
         return remove_carefully(world, unit, effect, stacks);
     oh_instance_data *only = oh_instance_at(world, holding->oldest);

@@ -73,16 +73,18 @@ typedef struct oh_rule {
     uint32_t order;         /* Sorts a unit's listeners: by trigger, then by priority. */
     uint32_t cooldown_slot; /* Among its definition's rules with a cooldown. */
     bool even, repeats;
-    bool gated;        /* It has a condition, a chance or a cooldown. */
-    bool previews;     /* It has conditions or only edits, and trying those first has no side effects. */
-    bool reflex;       /* Once its conditions hold, it can run with no frame. */
-    bool sure_reflex;  /* It has no conditions either, and its definition does not crowd. */
-    bool only_edits;   /* It is one such edit of a hit's amount, with no chance or cooldown. */
-    bool fixed_edit;   /* That edit is an add or a scale by a constant, and has no conditions either. */
-    bool needs_source; /* It is compiled, and uses the message's source. */
-    bool own_hits;     /* An ability's attacker rule. */
-    bool wakes;        /* It is a wait_for step. */
-    bool marks_hit;    /* It is compiled, and sets crit or adds a tag. */
+    bool gated;                  /* It has a condition, a chance or a cooldown. */
+    bool previews;               /* It has conditions or only edits, and trying those first has no side effects. */
+    bool reflex;                 /* Once its conditions hold, it can run with no frame. */
+    bool sure_reflex;            /* It has no conditions either. */
+    bool only_edits;             /* It is one such edit of a hit's amount, with no chance or cooldown. */
+    bool fixed_edit;             /* That edit is an add or a scale by a constant, and has no conditions either. */
+    bool needs_source;           /* It is compiled, and uses the message's source. */
+    bool own_hits;               /* An ability's attacker rule. */
+    bool wakes;                  /* It is a wait_for step. */
+    bool marks_hit;              /* It is compiled, and sets crit or adds a tag. */
+    uint32_t rank;               /* Its index among its definition's rules, which those of the steps follow. */
+    const struct oh_rule *crowd; /* Stands for all of its order, among a unit's listeners. It does nothing. */
     double priority;
     const char *key;
     uint32_t position; /* Among the rules under its key, from 1. */
@@ -99,6 +101,7 @@ typedef struct oh_modifier {
     const oh_def *def;
     const oh_node *value, *when;
     const oh_bucket *bucket;
+    const struct oh_modifier *kin; /* The first of those that fold alike. No two of one definition share it. */
     uint32_t attribute;
     oh_term_kind operation;
     bool adds;    /* It is an add in no bucket. */
@@ -250,6 +253,7 @@ enum {
 
 /* Shortcuts past the work that most definitions do not need. */
 enum {
+    OH_TRAIT_SOUGHT = 1 << 8,     /* It has variants of cues, an AI or `hides`. */
     OH_TRAIT_QUIET = 1 << 7,      /* It is a plain effect with nothing but linear modifiers, and no rule hears of it. */
     OH_TRAIT_CROWDS = 1 << 6,     /* A unit may have many instances of it. */
     OH_TRAIT_PLAIN = 1 << 5,      /* It is an effect that can take the short way. */

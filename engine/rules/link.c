@@ -92,6 +92,23 @@ static void link_rule(oh_rules *rules, oh_def *def, oh_rule *rule, oh_rule **all
         def->traits |= OH_TRAIT_LISTENS;
 }
 
+static bool order_rules(oh_rules *rules, oh_rule **all, size_t count)
+{
+    qsort(all, count, sizeof(oh_rule *), by_precedence);
+    oh_rule *crowd = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!i || compare_precedence(all[i - 1], all[i])) {
+            crowd = OH_ARENA_NEW(&rules->arena, oh_rule, 1);
+            if (!crowd)
+                return false;
+            *crowd = (oh_rule){.trigger = all[i]->trigger, .order = i ? all[i - 1]->order + 1 : 0, .crowd = crowd};
+        }
+        all[i]->order = crowd->order;
+        all[i]->crowd = crowd;
+    }
+    return true;
+}
+
 static bool link_rules(oh_rules *rules)
 {
     size_t count = 0;
@@ -103,19 +120,19 @@ static bool link_rules(oh_rules *rules)
     for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
         if (def->rule_count > 1)
             qsort(def->rules, def->rule_count, sizeof(oh_rule), by_order);
-        for (uint32_t i = 0; i < def->rule_count; i++)
-            link_rule(rules, def, &def->rules[i], all);
-        for (uint32_t i = 0; i < def->step_count; i++)
-            link_rule(rules, def, &def->steps[i].rule, all);
+        for (uint32_t rank = 0; rank < def->rule_count + def->step_count; rank++) {
+            oh_rule *rule = oh_rule_ranked(def, rank);
+            rule->rank = rank;
+            link_rule(rules, def, rule, all);
+        }
         for (uint32_t i = 0; i < def->ai.choice_count; i++)
             link_rule(rules, def, &def->ai.choices[i].rule, all);
     }
     for (size_t i = 0; i < count; i++)
         if (!oh_rule_find_shortcuts(all[i], &rules->arena))
             return false;
-    qsort(all, count, sizeof(oh_rule *), by_precedence);
-    for (size_t i = 1; i < count; i++)
-        all[i]->order = all[i - 1]->order + (compare_precedence(all[i - 1], all[i]) != 0);
+    if (!order_rules(rules, all, count))
+        return false;
     qsort(all, count, sizeof(oh_rule *), by_identity);
     rules->by_identity = (const oh_rule **)all;
     return true;
@@ -182,7 +199,7 @@ void oh_rules_link(oh_rules *rules, oh_report *report)
     for (uint32_t i = 0; sound && i < rules->def_count; i++)
         sound = link_definition(rules, &rules->defs[i], &list, report);
     if (sound && !report->error_count)
-        oh_rules_find_shortcuts(rules);
+        sound = oh_rules_find_shortcuts(rules);
     for (uint32_t i = 0; i < rules->slot_count; i++) {
         oh_reads_add(&list, rules->slots[i].charges);
         oh_reads_add(&list, rules->slots[i].cooldown);

@@ -165,14 +165,6 @@ const oh_rule *oh_rules_rule(const oh_rules *rules, uint64_t identity)
     return NULL;
 }
 
-bool oh_tags_have_any(const oh_rules *rules, const oh_id_list *tags, const oh_id_list *ancestors)
-{
-    for (uint32_t i = 0; ancestors && i < ancestors->count; i++)
-        if (oh_tags_have(rules, tags, ancestors->ids[i]))
-            return true;
-    return false;
-}
-
 uint32_t oh_layout_find(const oh_layout *layout, const char *name)
 {
     for (uint32_t i = 0; i < layout->count; i++)

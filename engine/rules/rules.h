@@ -193,7 +193,10 @@ OH_INLINE bool oh_tags_have(const oh_rules *rules, const oh_id_list *tags, uint3
     return false;
 }
 
-bool oh_tags_have_any(const oh_rules *rules, const oh_id_list *tags, const oh_id_list *ancestors);
+OH_INLINE oh_rule *oh_rule_ranked(const oh_def *def, uint32_t rank)
+{
+    return rank < def->rule_count ? &def->rules[rank] : &def->steps[rank - def->rule_count].rule;
+}
 
 /* OH_NONE if there is no such field. */
 uint32_t oh_layout_find(const oh_layout *layout, const char *name);

@@ -222,6 +222,8 @@ void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
         def->fixed_duration = oh_flicks(def->duration->constant.number);
         def->most_stacks = (uint32_t)oh_min(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
     }
+    if (def->cue_count || def->ai.every || def->hides)
+        def->traits |= OH_TRAIT_SOUGHT;
     if (is_quiet(rules, def)) {
         def->traits |= OH_TRAIT_QUIET;
         def->modifiers_end = def->modifiers + def->modifier_count;
@@ -254,7 +256,7 @@ static void find_reflexes(oh_def *def)
     uint32_t tick_rules = 0;
     for (oh_rule *rule = def->rules; rule < def->rules + def->rule_count; rule++) {
         rule->reflex = is_reflex(rule);
-        rule->sure_reflex = rule->reflex && !rule->gated && !(def->traits & OH_TRAIT_CROWDS);
+        rule->sure_reflex = rule->reflex && !rule->gated;
         if (rule->trigger != OH_ON_TICK)
             continue;
         bool lands = rule->reflex && !rule->gated && rule->plan->receiver == OH_ON_OWNER &&
@@ -265,8 +267,42 @@ static void find_reflexes(oh_def *def)
     }
 }
 
-void oh_rules_find_shortcuts(oh_rules *rules)
+/* The modifiers of one attribute that are their own kin, each with the last definition to join it. */
+typedef struct family {
+    struct family *next;
+    const oh_modifier *first;
+    const oh_def *joined;
+} family;
+
+static bool find_kin(oh_modifier *modifier, family **list, oh_arena *scratch)
 {
-    for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++)
+    enum { MOST_FAMILIES = 64 };
+    modifier->kin = modifier;
+    for (uint32_t passed = 0; *list; list = &(*list)->next) {
+        const oh_modifier *first = (*list)->first;
+        if ((*list)->joined != modifier->def && first->operation == modifier->operation &&
+            first->bucket == modifier->bucket && first->priority == modifier->priority) {
+            modifier->kin = first;
+            (*list)->joined = modifier->def;
+            return true;
+        }
+        if (++passed == MOST_FAMILIES)
+            return true;
+    }
+    *list = oh_arena_copy(scratch, &(family){NULL, modifier, modifier->def}, sizeof(family));
+    return *list != NULL;
+}
+
+bool oh_rules_find_shortcuts(oh_rules *rules)
+{
+    oh_arena scratch = {.allocator = rules->arena.allocator};
+    family **families = OH_ARENA_NEW(&scratch, family *, rules->attribute_count);
+    bool sound = families != NULL;
+    for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
         find_reflexes(def);
+        for (uint32_t i = 0; sound && i < def->modifier_count; i++)
+            sound = find_kin(&def->modifiers[i], &families[def->modifiers[i].attribute], &scratch);
+    }
+    oh_arena_free(&scratch);
+    return sound;
 }

@@ -11,7 +11,7 @@ void oh_node_find_shortcut(oh_node *node);
 bool oh_rule_find_shortcuts(oh_rule *rule, oh_arena *arena);
 void oh_modifier_find_shortcut(oh_modifier *modifier);
 void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def);
-/* Those that depend on other definitions, once each has its own. */
-void oh_rules_find_shortcuts(oh_rules *rules);
+/* Those that depend on other definitions, once each has its own. False when memory ran out. */
+bool oh_rules_find_shortcuts(oh_rules *rules);
 
 #endif

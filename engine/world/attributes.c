@@ -1,5 +1,5 @@
 /* An attribute's value, always computed afresh from its base and its modifiers. */
-#include "world/formulas.h"
+#include "world/modifiers.h"
 
 void oh_unit_report_once(oh_world *world, oh_unit_data *unit, oh_place place)
 {
@@ -27,14 +27,32 @@ OH_INLINE double defined_base(oh_world *world, oh_unit_data *unit, uint32_t attr
     return node->op == OH_OP_CONSTANT ? node->constant.number : unit_formula(world, unit, node, attribute, 0);
 }
 
+/* Where it is or belongs. */
+OH_INLINE uint32_t adjustment_place(const oh_world *world, const oh_unit_data *unit, uint32_t attribute,
+                                    oh_adjustment **found)
+{
+    oh_adjustment *adjustments = oh_vec_items(world, unit->adjustments);
+    uint32_t low = 0;
+    for (uint32_t high = unit->adjustments.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (adjustments[middle].attribute == attribute) {
+            *found = &adjustments[middle];
+            return middle;
+        }
+        if (adjustments[middle].attribute < attribute)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 OH_INLINE oh_adjustment *adjustment_of(const oh_world *world, const oh_unit_data *unit, uint32_t attribute)
 {
-    for (uint32_t i = 0; unit->adjusted & OH_TOPIC_ATTRIBUTE(attribute) && i < unit->adjustments.count; i++) {
-        oh_adjustment *adjustment = &OH_VEC_ITEMS(world, unit->adjustments, oh_adjustment)[i];
-        if (adjustment->attribute == attribute)
-            return adjustment;
-    }
-    return NULL;
+    oh_adjustment *adjustment = NULL;
+    if (unit->adjusted & OH_TOPIC_ATTRIBUTE(attribute))
+        adjustment_place(world, unit, attribute, &adjustment);
+    return adjustment;
 }
 
 OH_INLINE double base_of(oh_world *world, oh_unit_data *unit, uint32_t attribute)
@@ -210,13 +228,11 @@ void oh_attribute_refresh(oh_world *world, oh_unit_data *unit, uint32_t attribut
 
 oh_adjustment *oh_adjustment_edit(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
-    const oh_adjustment *adjustments = oh_vec_items(world, unit->adjustments);
-    uint32_t place = 0;
-    while (place < unit->adjustments.count && adjustments[place].attribute < attribute)
-        place++;
-    if (place < unit->adjustments.count && adjustments[place].attribute == attribute)
-        return &OH_VEC_ITEMS(world, unit->adjustments, oh_adjustment)[place];
-    oh_adjustment *adjustment = OH_VEC_INSERT(world, &unit->adjustments, oh_adjustment, place);
+    oh_adjustment *adjustment = NULL;
+    uint32_t place = adjustment_place(world, unit, attribute, &adjustment);
+    if (adjustment)
+        return adjustment;
+    adjustment = OH_VEC_INSERT(world, &unit->adjustments, oh_adjustment, place);
     if (adjustment)
         *adjustment = (oh_adjustment){.attribute = attribute};
     unit->adjusted |= (uint32_t)OH_TOPIC_ATTRIBUTE(attribute);
@@ -303,8 +319,8 @@ static uint32_t list_modifiers(oh_world *world, const oh_unit_data *unit, uint32
             if (modifier->attribute != attribute || !oh_is_on(instance) || !oh_exists(unit))
                 continue;
             if (list)
-                list[count] = def->traits & OH_TRAIT_CROWDS ? &oh_crowd_member_of(world, instance, modifier)->applied
-                                                            : &applied[place++];
+                list[count] = oh_is_crowded(instance) ? &oh_crowd_member_of(world, instance, modifier)->applied
+                                                      : &applied[place++];
             count++;
         }
     }

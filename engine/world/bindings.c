@@ -133,14 +133,16 @@ static bool is_chosen(const oh_world *world, const oh_binding *binding, const vo
 oh_instance_data *oh_ability_grant(oh_world *world, oh_unit_data *unit, oh_binding_def binding, uint64_t holder)
 {
     oh_instance_data *instance = oh_instance_first(world, unit, binding.ability);
-    if (!instance)
+    bool is_new = !instance;
+    if (is_new)
         instance = create(world, unit, binding);
     if (!instance)
         return NULL;
     uint32_t slot = oh_id_slot(instance->id);
     /* Granting it again moves it. */
-    const oh_slot_def *old =
-        holder == OH_GRANTED_DIRECTLY ? erase(world, unit, slot, is_chosen, &(struct choice){holder, holder}) : NULL;
+    const oh_slot_def *old = holder == OH_GRANTED_DIRECTLY && !is_new
+                                 ? erase(world, unit, slot, is_chosen, &(struct choice){holder, holder})
+                                 : NULL;
     binding.slot = binding.slot ? binding.slot : old;
     uint32_t rank = unit->bindings.count ? bindings_of(world, unit)[unit->bindings.count - 1].rank + 1 : 0;
     oh_binding *added = OH_VEC_APPEND(world, &unit->bindings, oh_binding);

@@ -1,15 +1,12 @@
 /* Starting a cast, with all that can refuse it, and ending one. */
 #include "world/abilities.h"
+#include "world/guards.h"
 #include "world/space.h"
 
 static bool is_blocked(const oh_world *world, const oh_unit_data *unit, const oh_instance_data *ability)
 {
-    for (uint32_t i = 0; unit->guards && ability->def->tags && i < unit->holdings.count; i++) {
-        const oh_instance_data *guard = oh_held_at(world, unit, i);
-        if (oh_tags_have_any(world->rules, ability->def->tags, guard->def->blocks) && oh_newest_on(world, guard))
-            return true;
-    }
-    return ability->flags & OH_INSTANCE_DISABLED;
+    return ability->flags & OH_INSTANCE_DISABLED ||
+           (unit->guards && oh_guards_stop(world, unit, OH_GUARD_BLOCKS, ability->def->tags));
 }
 
 /* `cast` is the ability or its draft. The prices go in the scratch arena. */

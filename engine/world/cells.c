@@ -4,14 +4,14 @@
 /* In a draft: not yet worked out. */
 #define PENDING OH_TYPE_OPTIONS
 
-static size_t members_offset(const oh_def *def)
+size_t oh_members_offset(const oh_def *def)
 {
     return def->state.count * sizeof(oh_cell) + def->cooldown_count * sizeof(oh_time);
 }
 
 size_t oh_cells_size(const oh_def *def)
 {
-    return members_offset(def) + (def->traits & OH_TRAIT_CROWDS ? def->modifier_count * sizeof(oh_crowd_member) : 0);
+    return oh_members_offset(def) + (def->traits & OH_TRAIT_CROWDS ? def->modifier_count * sizeof(oh_crowd_member) : 0);
 }
 
 static oh_cell *cells_of(const oh_world *world, const oh_instance_data *instance)
@@ -22,13 +22,6 @@ static oh_cell *cells_of(const oh_world *world, const oh_instance_data *instance
 oh_time *oh_rule_ready_time(const oh_world *world, const oh_instance_data *instance, const oh_rule *rule)
 {
     return (oh_time *)(void *)(cells_of(world, instance) + instance->def->state.count) + rule->cooldown_slot;
-}
-
-oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
-                                    const oh_modifier *modifier)
-{
-    void *members = (char *)cells_of(world, instance) + members_offset(instance->def);
-    return (oh_crowd_member *)members + (modifier - instance->def->modifiers);
 }
 
 oh_value oh_cell_read(oh_world *world, const oh_cell *cell)

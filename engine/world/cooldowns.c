@@ -25,8 +25,10 @@ static oh_instance_data *clock_keeper(const oh_world *world, const oh_instance_d
 {
     const oh_instance_data *keeper = ability;
     const oh_unit_data *unit = oh_owner(world, ability);
-    for (uint32_t i = 0; ability->def->ability.cooldown_group && i < unit->holdings.count; i++) {
-        const oh_instance_data *other = oh_held_at(world, unit, i);
+    uint64_t place = 0;
+    for (const oh_holding *holding; ability->def->ability.cooldown_group &&
+                                    (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+        const oh_instance_data *other = oh_held(world, holding);
         if (shares_clock(ability->def, other->def) &&
             oh_ability_of(world, other)->clock.spent > oh_ability_of(world, keeper)->clock.spent)
             keeper = other;
@@ -148,14 +150,17 @@ static void recharge(oh_world *world, oh_instance_data *ability, double fraction
 void oh_abilities_recharge(oh_world *world, oh_unit_data *unit, oh_skills skills, double fraction)
 {
     /* Keepers are listed first, so that a group's clock is wound once. */
-    oh_instance_data **keepers = oh_take(world, &world->scratch, unit->holdings.count * sizeof(oh_instance_data *));
+    uint32_t room = oh_holdings_count(world, unit, OH_SOUGHT_ABILITIES);
+    oh_instance_data **keepers = oh_take(world, &world->scratch, room * sizeof(oh_instance_data *));
     uint32_t count = 0;
-    for (uint32_t i = 0; keepers && i < unit->holdings.count; i++) {
-        const oh_instance_data *ability = oh_held_at(world, unit, i);
+    uint64_t place = 0;
+    for (const oh_holding *holding;
+         keepers && (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+        const oh_instance_data *ability = oh_held(world, holding);
         if (!oh_skills_include(world, skills, ability))
             continue;
         keepers[count] = clock_keeper(world, ability);
-        uint32_t first = 0;
+        uint32_t first = ability->def->ability.cooldown_group ? 0 : count;
         while (keepers[first] != keepers[count])
             first++;
         count += first == count;

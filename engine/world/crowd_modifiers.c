@@ -1,6 +1,30 @@
-/* The modifiers of a definition that a unit may have many of. Each instance keeps its own records, a tree folds their
- * values, and the unit's list has one entry for the whole crowd, under the id of the member that would have led. */
+/* The modifiers that a unit may have thousands of. Each instance keeps its own records, a tree folds the values of all
+ * that are kin, and the unit's list has one entry for that crowd, under the id of the member that would have led. */
 #include "world/modifiers.h"
+
+oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
+                                    const oh_modifier *modifier)
+{
+    const oh_def *def = instance->def;
+    void *members = def->traits & OH_TRAIT_CROWDS ? (char *)oh_heap_at(world, instance->cells) + oh_members_offset(def)
+                                                  : oh_heap_at(world, oh_rare_of(world, instance)->members);
+    return (oh_crowd_member *)members + (modifier - def->modifiers);
+}
+
+static bool has_members(oh_world *world, oh_instance_data *instance)
+{
+    if (instance->def->traits & OH_TRAIT_CROWDS || !instance->def->modifier_count)
+        return true;
+    oh_rare *rare = oh_rare_edit(world, instance);
+    if (rare && !rare->members)
+        rare->members = oh_heap_take(world, instance->def->modifier_count * sizeof(oh_crowd_member));
+    return rare && rare->members;
+}
+
+const oh_tree_item *oh_crowded_reader_from(const oh_world *world, const oh_unit_data *unit, uint64_t key)
+{
+    return oh_tree_from(world, oh_crowd_of(world, unit, world->rules->attributes), key);
+}
 
 static oh_fold fold_of(const oh_modifier *modifier)
 {
@@ -19,30 +43,34 @@ static uint64_t key_of(const oh_world *world, const oh_instance_data *instance, 
     return applied ? applied << OH_SLOT_BITS | oh_id_slot(instance->id) : instance->id;
 }
 
-static void represent(oh_world *world, oh_unit_data *owner, const oh_modifier *modifier, oh_tree crowd, oh_fold fold)
+static void represent(oh_world *world, oh_unit_data *owner, const oh_modifier *kin, oh_tree crowd, oh_fold fold)
 {
     oh_applied *entries = oh_vec_items(world, owner->modifiers);
-    uint64_t leader = crowd ? oh_instance_of(world, oh_tree_leader(world, crowd, fold)->key)->id : 0;
-    for (uint32_t i = oh_modifiers_place(entries, owner->modifiers.count, modifier->attribute, 0);
-         i < owner->modifiers.count && entries[i].attribute == modifier->attribute; i++) {
-        if (entries[i].modifier != modifier)
+    const oh_instance_data *leader = crowd ? oh_instance_of(world, oh_tree_leader(world, crowd, fold)->key) : NULL;
+    for (uint32_t i = oh_modifiers_place(entries, owner->modifiers.count, kin->attribute, 0);
+         i < owner->modifiers.count && entries[i].attribute == kin->attribute; i++) {
+        if (!entries[i].is_crowd || entries[i].modifier->kin != kin)
             continue;
-        if (entries[i].instance == leader) {
+        if (leader && entries[i].instance == leader->id) {
             entries[i].value = oh_tree_top(world, crowd)->number;
             return;
         }
         OH_VEC_ERASE(world, &owner->modifiers, oh_applied, i);
         break;
     }
-    if (!crowd)
+    if (!leader)
         return;
-    uint32_t place = oh_modifiers_place(entries, owner->modifiers.count, modifier->attribute, leader);
-    while (place < owner->modifiers.count && entries[place].instance == leader && entries[place].modifier < modifier)
+    const oh_modifier *modifier = leader->def->modifiers;
+    while (modifier->kin != kin)
+        modifier++;
+    uint32_t place = oh_modifiers_place(entries, owner->modifiers.count, kin->attribute, leader->id);
+    while (place < owner->modifiers.count && entries[place].instance == leader->id &&
+           entries[place].modifier < modifier)
         place++;
     oh_applied *entry = OH_VEC_INSERT(world, &owner->modifiers, oh_applied, place);
     if (entry)
-        *entry = (oh_applied){leader, modifier, oh_tree_top(world, crowd)->number, modifier->attribute,
-                              .adds = modifier->adds};
+        *entry = (oh_applied){leader->id,     modifier,          oh_tree_top(world, crowd)->number,
+                              kin->attribute, .adds = kin->adds, .is_crowd = true};
 }
 
 /* Returns whether the crowd changed. */
@@ -59,31 +87,44 @@ static bool update(oh_world *world, oh_instance_data *instance, oh_unit_data *ow
     uint64_t key = stays && !member->applied.off ? key_of(world, instance, fold) : 0;
     if (key == member->key && (!key || member->applied.value == before))
         return false;
-    oh_tree crowd = member->key && member->key != key ? oh_crowd_remove(world, owner, modifier, member->key, fold) : 0;
+    oh_tree crowd =
+        member->key && member->key != key ? oh_crowd_remove(world, owner, modifier->kin, member->key, fold) : 0;
     if (key)
-        crowd = oh_crowd_put(world, owner, modifier, (oh_tree_item){key, .number = member->applied.value}, fold);
+        crowd = oh_crowd_put(world, owner, modifier->kin, (oh_tree_item){key, .number = member->applied.value}, fold);
     member->key = key;
     if (oh_exists(owner))
-        represent(world, owner, modifier, crowd, fold);
+        represent(world, owner, modifier->kin, crowd, fold);
     return true;
 }
 
 void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, bool stays)
 {
+    if (!has_members(world, instance))
+        return;
     bool changed = false;
+    bool reads = false;
     for (uint32_t i = 0; i < instance->def->modifier_count; i++) {
         const oh_modifier *modifier = &instance->def->modifiers[i];
         oh_applied *applied = &oh_crowd_member_of(world, instance, modifier)->applied;
-        if (!applied->modifier)
+        oh_tree_item reader = {oh_reader_key(modifier->attribute, instance->id), .bits = instance->id};
+        reads |= modifier->reads.count > 0;
+        if (!applied->modifier) {
             *applied = (oh_applied){instance->id, modifier, .attribute = modifier->attribute};
+            if (modifier->reads.count)
+                oh_crowd_put(world, owner, world->rules->attributes, reader, OH_FOLD_NONE);
+        }
         if (!stays && modifier->reads.count && oh_exists(owner))
             oh_modifier_leave(world, owner, applied);
         changed |= update(world, instance, owner, modifier, stays);
-        if (modifier->is_last && changed && oh_exists(owner)) {
+        if (!modifier->is_last)
+            continue;
+        if (reads && !stays)
+            oh_crowd_remove(world, owner, world->rules->attributes, reader.key, OH_FOLD_NONE);
+        if (changed && oh_exists(owner)) {
             oh_modifier_list list = oh_modifiers_of(world, owner);
             list.at = list.first + oh_modifiers_place(list.first, owner->modifiers.count, modifier->attribute, 0);
             oh_attribute_sum(world, owner, list, modifier->attribute);
-            changed = false;
         }
+        changed = reads = false;
     }
 }

@@ -1,15 +1,6 @@
 /* Applying an effect: who may refuse it, and what it does to one that is already there. */
 #include "world/formulas.h"
-
-static bool is_immune(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
-{
-    for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *guard = oh_held_at(world, unit, i);
-        if (oh_tags_have_any(world->rules, def->tags, guard->def->immune_to) && oh_newest_on(world, guard))
-            return true;
-    }
-    return false;
-}
+#include "world/guards.h"
 
 OH_INLINE oh_instance_data *existing_of(const oh_world *world, const oh_unit_data *unit, const oh_def *def,
                                         uint32_t source)
@@ -246,7 +237,7 @@ OH_INLINE oh_reason try_to_apply(oh_world *world, oh_unit_data *unit, const oh_d
         return OH_REASON_ERROR;
     if (!oh_is_alive(unit))
         return OH_REASON_DEAD;
-    if (unit->guards && def->tags && is_immune(world, unit, def))
+    if (unit->guards && oh_guards_stop(world, unit, OH_GUARD_IMMUNE_TO, def->tags))
         return OH_REASON_IMMUNE;
     if (!count_stacks(world, &attempt))
         return OH_REASON_ERROR;

@@ -35,11 +35,56 @@ oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject
     return 0;
 }
 
+/* An unlisted holding's key is its definition's index. One that is sought has a second item, which names that key. */
+enum { SOUGHT_SHIFT = 60 };
+
+static uint64_t sought_key(const oh_instance_data *oldest)
+{
+    const oh_def *def = oldest->def;
+    if (def->kind == OH_KIND_ABILITY)
+        return (uint64_t)OH_SOUGHT_ABILITIES << SOUGHT_SHIFT | oh_id_serial(oldest->id);
+    return def->traits & OH_TRAIT_SOUGHT ? (uint64_t)OH_SOUGHT_OTHERS << SOUGHT_SHIFT | def->index : 0;
+}
+
+bool oh_unlisted_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
+{
+    oh_holding holding = {instance->def->index, oh_id_slot(instance->id)};
+    oh_tree_item sought = {sought_key(instance), .bits = holding.definition};
+    return oh_tree_put(world, &owner->unlisted, (oh_tree_item){holding.definition, .holding = holding}, OH_FOLD_NONE) &&
+           (!sought.key || oh_tree_put(world, &owner->unlisted, sought, OH_FOLD_NONE));
+}
+
+bool oh_unlisted_end(oh_world *world, oh_unit_data *owner, const oh_holding *holding)
+{
+    uint64_t sought = sought_key(oh_held(world, holding));
+    if (sought)
+        oh_tree_remove(world, &owner->unlisted, sought, OH_FOLD_NONE);
+    return oh_tree_remove(world, &owner->unlisted, holding->definition, OH_FOLD_NONE);
+}
+
+const oh_holding *oh_unlisted_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought, uint64_t *place)
+{
+    uint64_t first = (uint64_t)sought << SOUGHT_SHIFT;
+    const oh_tree_item *item = oh_tree_from(world, unit->unlisted, *place > first ? *place : first);
+    if (!item || item->key >> SOUGHT_SHIFT != sought)
+        return NULL;
+    *place = item->key + 1;
+    return &oh_tree_find(world, unit->unlisted, item->bits)->holding;
+}
+
+uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_sought sought)
+{
+    uint32_t count = unit->holdings.count;
+    for (uint64_t place = count; oh_holdings_next(world, unit, sought, &place);)
+        count++;
+    return count;
+}
+
 /* A definition's crowd tallies its stacks by id. One that stacks by source has a second tree, by source and then age.
  */
 static uint64_t source_key(uint32_t source, uint64_t id)
 {
-    return (uint64_t)source << (OH_ID_BITS - OH_SLOT_BITS) | oh_id_serial(id);
+    return (uint64_t)source << OH_SERIAL_BITS | oh_id_serial(id);
 }
 
 static void count_in(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
@@ -123,21 +168,35 @@ uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, con
     return crowd ? oh_tree_top(world, crowd)->tally.weight : oldest->stacks;
 }
 
-/* Without `ids` it only counts. */
+/* Without `ids` these two only count. */
+static void gather_one(const oh_world *world, const oh_unit_data *unit, const oh_instance_data *oldest, uint64_t *ids,
+                       uint32_t *count)
+{
+    oh_tree crowd = oh_crowd_of(world, unit, oldest->def);
+    if (ids && crowd)
+        oh_tree_keys(world, crowd, ids + *count);
+    else if (ids)
+        ids[*count] = oldest->id;
+    *count += crowd ? oh_tree_top(world, crowd)->tally.items : 1;
+}
+
 static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context,
                        uint64_t *ids)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held_at(world, unit, i);
-        if (wanted && !wanted(world, oldest->def, context))
-            continue;
-        oh_tree crowd = oh_crowd_of(world, unit, oldest->def);
-        if (ids && crowd)
-            oh_tree_keys(world, crowd, ids + count);
-        else if (ids)
-            ids[count] = oldest->id;
-        count += crowd ? oh_tree_top(world, crowd)->tally.items : 1;
+        const oh_instance_data *oldest = oh_held(world, &OH_VEC_ITEMS(world, unit->holdings, oh_holding)[i]);
+        if (!wanted || wanted(world, oldest->def, context))
+            gather_one(world, unit, oldest, ids, &count);
+    }
+    if (OH_LIKELY(!unit->unlisted))
+        return count;
+    OH_TREE_EACH(world, unit->unlisted, item) {
+        if (item.key >> SOUGHT_SHIFT)
+            break;
+        const oh_instance_data *oldest = oh_held(world, &item.holding);
+        if (!wanted || wanted(world, oldest->def, context))
+            gather_one(world, unit, oldest, ids, &count);
     }
     return count;
 }
@@ -149,7 +208,7 @@ uint32_t oh_instance_count(const oh_world *world, const oh_unit_data *unit)
 
 oh_walk oh_walk_where(oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context)
 {
-    uint32_t room = unit->crowds ? gather(world, unit, wanted, context, NULL) : unit->holdings.count;
+    uint32_t room = unit->crowds || unit->unlisted ? gather(world, unit, wanted, context, NULL) : unit->holdings.count;
     uint64_t *ids = room ? oh_take(world, &world->scratch, room * sizeof *ids) : NULL;
     oh_walk walk = {ids, .count = ids ? gather(world, unit, wanted, context, ids) : 0};
     oh_sort_ids(ids, walk.count);
@@ -172,15 +231,17 @@ oh_walk oh_walk_kind(oh_world *world, const oh_unit_data *unit, oh_kind kind)
     return oh_walk_where(world, unit, is_of_kind, &kind);
 }
 
-static bool is_same(const oh_world *world, const oh_def *def, const void *other)
-{
-    (void)world;
-    return def == other;
-}
-
 oh_walk oh_walk_definition(oh_world *world, const oh_unit_data *unit, const oh_def *def)
 {
-    return oh_walk_where(world, unit, is_same, def);
+    const oh_instance_data *oldest = def ? oh_instance_first(world, unit, def) : NULL;
+    uint32_t room = 0;
+    if (oldest)
+        gather_one(world, unit, oldest, NULL, &room);
+    uint64_t *ids = room ? oh_take(world, &world->scratch, room * sizeof *ids) : NULL;
+    oh_walk walk = {ids};
+    if (ids)
+        gather_one(world, unit, oldest, ids, &walk.count);
+    return walk;
 }
 
 oh_instance_data *oh_walk_next(const oh_world *world, oh_walk *walk)

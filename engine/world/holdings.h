@@ -1,5 +1,5 @@
 /* Which instances a unit has. Its holdings name the oldest of each definition. Several of one definition are a crowd,
- * which is kept in trees, so that no cost depends on its size. */
+ * which is kept in trees, so that no cost depends on its size. Past the first few, holdings are in a tree too. */
 #ifndef OH_WORLD_HOLDINGS_H
 #define OH_WORLD_HOLDINGS_H
 
@@ -11,26 +11,47 @@ oh_tree oh_crowd_of(const oh_world *world, const oh_unit_data *unit, const void 
 oh_tree oh_crowd_put(oh_world *world, oh_unit_data *unit, const void *subject, oh_tree_item item, oh_fold fold);
 oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject, uint64_t key, oh_fold fold);
 
-OH_INLINE oh_holding *oh_holding_listed(const oh_world *world, const oh_unit_data *unit, uint32_t definition)
+enum { OH_FEW_HOLDINGS = 64 };
+
+OH_INLINE oh_holding *oh_holding_listed(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
 {
     oh_holding *first = oh_vec_items(world, unit->holdings);
     /* What came last is the likeliest to be asked for. */
     for (oh_holding *holding = first + unit->holdings.count; holding != first;)
-        if ((--holding)->definition == definition)
+        if ((--holding)->definition == def->index)
             return holding;
     return NULL;
 }
 
 OH_INLINE oh_holding *oh_holding_of(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
 {
-    return oh_holding_listed(world, unit, def->index);
+    oh_holding *holding = oh_holding_listed(world, unit, def);
+    oh_tree_item *item =
+        !holding && OH_UNLIKELY(unit->unlisted) ? oh_tree_find(world, unit->unlisted, def->index) : NULL;
+    return item ? &item->holding : holding;
 }
 
-/* The oldest instance of one of its holdings. Abilities come oldest first; others in no order. */
-OH_INLINE oh_instance_data *oh_held_at(const oh_world *world, const oh_unit_data *unit, uint32_t index)
+OH_INLINE oh_instance_data *oh_held(const oh_world *world, const oh_holding *holding)
 {
-    return oh_instance_at(world, OH_VEC_ITEMS(world, unit->holdings, oh_holding)[index].oldest);
+    return oh_instance_at(world, holding->oldest);
 }
+
+/* Abilities come oldest first, and definitions with OH_TRAIT_SOUGHT in no order. */
+typedef enum oh_sought { OH_SOUGHT_ABILITIES = 1, OH_SOUGHT_OTHERS } oh_sought;
+
+const oh_holding *oh_unlisted_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought, uint64_t *place);
+
+/* Gives each holding that is sought, among a few others, and then NULL. `*place` begins at 0. */
+OH_INLINE const oh_holding *oh_holdings_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought,
+                                             uint64_t *place)
+{
+    if (*place < unit->holdings.count)
+        return &OH_VEC_ITEMS(world, unit->holdings, oh_holding)[(*place)++];
+    return OH_UNLIKELY(unit->unlisted) ? oh_unlisted_next(world, unit, sought, place) : NULL;
+}
+
+/* How many that gives. */
+uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_sought sought);
 
 /* The oldest that has not ended. An ability that is no longer granted counts. */
 OH_INLINE oh_instance_data *oh_instance_first(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
@@ -44,13 +65,20 @@ oh_instance_data *oh_instance_from(const oh_world *world, const oh_unit_data *un
 /* Given the oldest of a definition on its owner, the newest that is on; or NULL. */
 const oh_instance_data *oh_newest_on(const oh_world *world, const oh_instance_data *oldest);
 
+bool oh_unlisted_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
+/* False if it is a listed one. */
+bool oh_unlisted_end(oh_world *world, oh_unit_data *owner, const oh_holding *holding);
+
 /* For the first of its definition on this owner. False when memory ran out. */
 OH_INLINE bool oh_holding_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
 {
-    oh_holding *holding = OH_VEC_APPEND(world, &owner->holdings, oh_holding);
-    if (OH_LIKELY(holding))
-        *holding = (oh_holding){instance->def->index, oh_id_slot(instance->id)};
-    return holding != NULL;
+    /* Those in the list are older than any in the tree. */
+    if (OH_UNLIKELY(owner->holdings.count >= OH_FEW_HOLDINGS || owner->unlisted))
+        return oh_unlisted_begin(world, instance, owner);
+    oh_holding *gap = OH_VEC_APPEND(world, &owner->holdings, oh_holding);
+    if (OH_LIKELY(gap))
+        *gap = (oh_holding){instance->def->index, oh_id_slot(instance->id)};
+    return gap != NULL;
 }
 
 /* For any that is newer than the rest. Its source and stacks are set. */
@@ -60,7 +88,8 @@ bool oh_crowd_leave(oh_world *world, const oh_instance_data *instance, oh_unit_d
 
 OH_INLINE void oh_holding_end(oh_world *world, oh_unit_data *owner, oh_holding *holding)
 {
-    oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
+    if (OH_LIKELY(!owner->unlisted) || !oh_unlisted_end(world, owner, holding))
+        oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
 }
 
 OH_INLINE void oh_instance_unlist(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)

@@ -1,5 +1,6 @@
 /* The life of an instance of any kind. */
 #include "world/abilities.h"
+#include "world/guards.h"
 #include "world/modifiers.h"
 #include "world/space.h"
 
@@ -88,7 +89,7 @@ void oh_instance_attach(oh_world *world, oh_instance_data *instance, oh_unit_dat
     const oh_def *def = instance->def;
     if (def->traits & OH_TRAIT_EQUIPS) {
         oh_tags_adjust(world, owner, def->grants, 1, false);
-        owner->guards += def->blocks || def->immune_to;
+        oh_guards_switch(world, owner, def, true);
     }
     if (def->traits & OH_TRAIT_LISTENS)
         oh_listeners_switch(world, instance, false, true);
@@ -101,7 +102,7 @@ void oh_instance_detach(oh_world *world, oh_instance_data *instance, oh_unit_dat
     const oh_def *def = instance->def;
     if (def->traits & OH_TRAIT_EQUIPS) {
         oh_tags_adjust(world, owner, def->grants, -1, false);
-        owner->guards -= def->blocks || def->immune_to;
+        oh_guards_switch(world, owner, def, false);
     }
     if (def->traits & OH_TRAIT_LISTENS)
         oh_listeners_switch(world, instance, false, false);
@@ -270,6 +271,7 @@ static void free_blocks(oh_world *world, oh_instance_data *instance)
         oh_ids_clear(world, &rare->bonds);
         oh_ids_clear(world, &rare->watching);
         oh_vec_free(world, &rare->chain);
+        oh_heap_give(world, rare->members, def->modifier_count * sizeof(oh_crowd_member));
         oh_tree_free(world, &rare->deadlines);
     }
     oh_heap_give(world, instance->cells, oh_cells_size(def));

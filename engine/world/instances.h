@@ -181,8 +181,8 @@ void oh_cell_write(oh_world *world, oh_cell *cell, oh_value value);
 oh_value oh_state_read(oh_world *world, oh_scope *scope, oh_instance_data *instance, uint32_t field);
 bool oh_state_write(oh_world *world, oh_instance_data *instance, const oh_record *record);
 oh_time *oh_rule_ready_time(const oh_world *world, const oh_instance_data *instance, const oh_rule *rule);
-oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
-                                    const oh_modifier *modifier);
+/* Where the oh_crowd_members of a definition that crowds lie among its instance's cells. */
+size_t oh_members_offset(const oh_def *def);
 /* A list's cells. An empty vector for a draft's. */
 oh_vec oh_list_cells(const oh_world *world, oh_value list);
 bool oh_list_edit(oh_world *world, oh_value list, oh_word_id verb, oh_value member);

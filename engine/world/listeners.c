@@ -2,21 +2,34 @@
 
 #include "world/frames.h"
 
-static bool runs_before(const oh_listener *a, const oh_listener *b)
+/* A unit lists this many singly. Those that come after that go in the crowd of their order. */
+enum { FEW_LISTENERS = 64, RANK_BITS = 63 - OH_SERIAL_BITS };
+
+/* Its place among those of one order. It has only the serial, which is all that a held hit remembers of its holder. */
+static uint64_t key_of(const oh_listener *listener)
 {
-    if (a->rule->order != b->rule->order)
-        return a->rule->order < b->rule->order;
-    /* A held hit remembers only the serial of its holder. */
-    if (oh_id_serial(a->instance) != oh_id_serial(b->instance) ||
-        (oh_listener_is_crowd(a) && a->instance != b->instance))
-        return a->instance < b->instance;
-    return a->rule->wakes != b->rule->wakes ? b->rule->wakes : a->rule->position < b->rule->position;
+    return oh_id_serial(listener->instance) << RANK_BITS | listener->rule->rank;
 }
 
-static oh_listener listener_of(const oh_instance_data *instance, const oh_rule *rule)
+static bool runs_before(const oh_listener *a, const oh_listener *b)
 {
-    const oh_def *def = instance->def;
-    return (oh_listener){def->traits & OH_TRAIT_CROWDS ? def->index : instance->id, rule, rule->trigger, 0};
+    return a->rule->order != b->rule->order ? a->rule->order < b->rule->order : key_of(a) < key_of(b);
+}
+
+static oh_tree_item as_member(const oh_listener *listener)
+{
+    return (oh_tree_item){key_of(listener), .bits = (uint64_t)listener->added << 32 | oh_id_slot(listener->instance)};
+}
+
+/* The first of a crowd from a key on. It has no rule if there is none. */
+static oh_listener member_from(const oh_world *world, const oh_unit_data *unit, const oh_rule *crowd, uint64_t key)
+{
+    const oh_tree_item *member = oh_tree_from(world, oh_crowd_of(world, unit, crowd), key);
+    if (!member)
+        return (oh_listener){0};
+    const oh_instance_data *instance = oh_instance_at(world, (uint32_t)member->bits);
+    return (oh_listener){instance->id, oh_rule_ranked(instance->def, member->key & ((1U << RANK_BITS) - 1)),
+                         crowd->trigger, (uint32_t)(member->bits >> 32)};
 }
 
 static uint32_t place_of(const oh_listener *listeners, uint32_t count, const oh_listener *listener)
@@ -44,7 +57,7 @@ static void fold_incoming(oh_world *world, oh_unit_data *unit)
     oh_listeners list = oh_listeners_from(world, unit, OH_MODIFY_INCOMING_DAMAGE);
     for (uint32_t folded = 0; oh_listeners_go_on(list, OH_MODIFY_INCOMING_DAMAGE); list.next++) {
         const oh_rule *rule = list.next->rule;
-        bool fixed = rule->fixed_edit && !oh_listener_is_crowd(list.next) && folded++ < MOST_FOLDED;
+        bool fixed = rule->fixed_edit && folded++ < MOST_FOLDED;
         if (fixed) {
             unit->incoming_cost += rule->cost;
             oh_hit_sum_add(world, &sum, oh_action_operation(rule->plan), rule->plan->amount->constant.number,
@@ -65,13 +78,13 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
     oh_unit_data *unit = oh_owner(world, instance);
     if (!oh_exists(unit))
         return;
-    oh_listener listener = listener_of(instance, rule);
-    listener.added = ++unit->listener_edits;
-    if (oh_listener_is_crowd(&listener)) {
-        bool listed = oh_crowd_of(world, unit, rule);
-        oh_crowd_put(world, unit, rule, (oh_tree_item){instance->id, .bits = listener.added}, OH_FOLD_NONE);
+    oh_listener listener = {instance->id, rule, rule->trigger, ++unit->listener_edits};
+    if (instance->def->traits & OH_TRAIT_CROWDS || unit->listeners.count >= FEW_LISTENERS) {
+        bool listed = oh_crowd_of(world, unit, rule->crowd);
+        oh_crowd_put(world, unit, rule->crowd, as_member(&listener), OH_FOLD_NONE);
         if (listed)
             return;
+        listener = (oh_listener){0, rule->crowd, rule->trigger};
     }
     uint32_t place = place_of(oh_vec_items(world, unit->listeners), unit->listeners.count, &listener);
     oh_listener *gap = OH_VEC_INSERT(world, &unit->listeners, oh_listener, place);
@@ -85,14 +98,17 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
 void oh_listener_remove(oh_world *world, const oh_instance_data *instance, const oh_rule *rule)
 {
     oh_unit_data *unit = oh_owner(world, instance);
-    oh_listener listener = listener_of(instance, rule);
+    oh_listener listener = {instance->id, rule, rule->trigger};
     unit->listener_edits++;
-    if (oh_listener_is_crowd(&listener) && oh_crowd_remove(world, unit, rule, instance->id, OH_FOLD_NONE))
-        return;
+    if (unit->crowds && oh_tree_find(world, oh_crowd_of(world, unit, rule->crowd), key_of(&listener))) {
+        if (oh_crowd_remove(world, unit, rule->crowd, key_of(&listener), OH_FOLD_NONE))
+            return;
+        listener = (oh_listener){0, rule->crowd, rule->trigger};
+    }
     oh_listener *listeners = oh_vec_items(world, unit->listeners);
     uint32_t count = unit->listeners.count;
     uint32_t place = place_of(listeners, count, &listener);
-    if (place == count || listeners[place].instance != listener.instance || listeners[place].rule != rule)
+    if (place == count || listeners[place].instance != listener.instance || listeners[place].rule != listener.rule)
         return;
     OH_VEC_ERASE(world, &unit->listeners, oh_listener, place);
     bool others = (place > 0 && listeners[place - 1].trigger == rule->trigger) ||
@@ -111,38 +127,18 @@ void oh_listeners_switch(oh_world *world, const oh_instance_data *instance, bool
             (on ? oh_listener_add : oh_listener_remove)(world, instance, rule);
 }
 
-/* The first of a crowd to run after `last`. It has no rule if there is none. */
-static oh_listener next_of_crowd(const oh_world *world, const oh_unit_data *unit, oh_listener crowd,
-                                 const oh_listener *last)
-{
-    crowd.instance = last->instance;
-    uint64_t serial =
-        crowd.rule->order > last->rule->order ? 0 : oh_id_serial(last->instance) + !runs_before(last, &crowd);
-    const oh_tree_item *member = oh_tree_from(world, oh_crowd_of(world, unit, crowd.rule), serial << OH_SLOT_BITS);
-    return member ? (oh_listener){member->key, crowd.rule, crowd.trigger, (uint32_t)member->bits} : (oh_listener){0};
-}
-
-/* Crowds are listed before the others of their order, but their members take their turns by age. */
+/* A crowd is listed before the others of its order, but its members take their turns by age. */
 oh_listener oh_listener_after(const oh_world *world, const oh_unit_data *unit, const oh_listener *last)
 {
-    const oh_listener *listeners = oh_vec_items(world, unit->listeners);
-    uint32_t count = unit->listeners.count;
-    uint32_t place = place_of(listeners, count, last);
-    oh_listener best = {0};
-    for (uint32_t i = unit->crowds ? (uint32_t)(oh_listeners_from(world, unit, last->rule->trigger).next - listeners)
-                                   : place;
-         i < count && listeners[i].trigger == last->rule->trigger; i++) {
-        oh_listener next = listeners[i];
-        if (best.rule && best.rule->order < next.rule->order)
-            break;
-        if (oh_listener_is_crowd(&next) ? next.rule->order < last->rule->order : i < place)
-            continue;
-        next = oh_listener_is_crowd(&next) ? next_of_crowd(world, unit, next, last) : next;
-        if (!next.rule || !runs_before(last, &next))
-            continue;
-        best = best.rule && runs_before(&best, &next) ? best : next;
-        if (!oh_listener_is_crowd(&listeners[i]))
-            break;
-    }
-    return best;
+    uint32_t trigger = last->rule->trigger;
+    oh_listeners list = {oh_vec_items(world, unit->listeners)};
+    list.end = list.next + unit->listeners.count;
+    list.next += place_of(list.next, unit->listeners.count, last);
+    list.next += list.next != list.end && !runs_before(last, list.next);
+    oh_listener member = {0};
+    if (unit->crowds && oh_exists(unit))
+        member = member_from(world, unit, last->rule->crowd, key_of(last) + 1);
+    if (!member.rule && oh_listeners_go_on(list, trigger) && oh_listener_is_crowd(list.next))
+        member = member_from(world, unit, list.next++->rule, 0);
+    return oh_listeners_go_on(list, trigger) && (!member.rule || runs_before(list.next, &member)) ? *list.next : member;
 }

@@ -6,7 +6,7 @@
 
 OH_INLINE bool oh_listener_is_crowd(const oh_listener *listener)
 {
-    return !oh_id_serial(listener->instance);
+    return !listener->instance;
 }
 
 /* The rest of a unit's list, from some place on. */

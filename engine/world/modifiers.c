@@ -1,16 +1,13 @@
 /* Modifiers that read other things, and so may read what they change. */
 #include "world/quiet_effects.h"
 
-/* Whether it reads anything itself, and changes what another reads. */
-static bool feeds(const oh_unit_data *unit, const oh_modifier *modifier, uint32_t read)
+static bool feeds(const oh_unit_data *unit, uint32_t attribute, uint32_t read)
 {
-    if (!modifier->reads.count)
-        return false;
-    const oh_id_list *dependents = unit->kind->unit.dependents[modifier->attribute];
+    const oh_id_list *dependents = unit->kind->unit.dependents[attribute];
     for (uint32_t i = 0; dependents && i < dependents->count; i++)
         if (dependents->ids[i] == read)
             return true;
-    return modifier->attribute == read;
+    return false;
 }
 
 typedef struct visit {
@@ -33,7 +30,8 @@ typedef struct search {
 /* True if it is the start. */
 static bool reach(oh_world *world, search *circle, oh_applied *other)
 {
-    if (!other->modifier || other->visited || (circle->older_only && is_newer(other, circle->start)))
+    if (!other->modifier || !other->modifier->reads.count || other->visited ||
+        (circle->older_only && is_newer(other, circle->start)))
         return false;
     if (other == circle->start)
         return true;
@@ -46,29 +44,50 @@ static bool reach(oh_world *world, search *circle, oh_applied *other)
     return false;
 }
 
-static bool reach_crowd(oh_world *world, search *circle, const oh_unit_data *unit, const oh_modifier *modifier)
+/* Adds those of an attribute's modifiers that read anything. True if the start is among them. */
+static bool reach_modifiers(oh_world *world, search *circle, const oh_unit_data *unit, uint32_t attribute)
 {
-    oh_walk walk = oh_walk_definition(world, unit, modifier->def);
-    for (const oh_instance_data *member; (member = oh_walk_next(world, &walk));)
-        if (reach(world, circle, &oh_crowd_member_of(world, member, modifier)->applied))
+    oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    for (uint32_t i = oh_modifiers_place(applied, unit->modifiers.count, attribute, 0);
+         i < unit->modifiers.count && applied[i].attribute == attribute; i++)
+        if (!applied[i].is_crowd && reach(world, circle, &applied[i]))
             return true;
+    for (const oh_tree_item *reader = unit->crowds ? oh_crowded_reader_from(world, unit, oh_reader_key(attribute, 0))
+                                                   : NULL;
+         reader && reader->key < oh_reader_key(attribute + 1, 0);
+         reader = oh_crowded_reader_from(world, unit, reader->key + 1)) {
+        const oh_instance_data *member = oh_instance_of(world, reader->bits);
+        for (uint32_t i = 0; i < member->def->modifier_count; i++) {
+            const oh_modifier *modifier = &member->def->modifiers[i];
+            if (modifier->attribute == attribute &&
+                reach(world, circle, &oh_crowd_member_of(world, member, modifier)->applied))
+                return true;
+        }
+    }
     return false;
 }
 
-/* Adds the unit's modifiers that feed an attribute. True if the start is among them. */
-static bool reach_feeders(oh_world *world, search *circle, const oh_unit_data *unit, uint32_t attribute)
+/* The first attribute from this one on that has a modifier on the unit, or OH_NONE. */
+static uint32_t modified_from(const oh_world *world, const oh_unit_data *unit, uint32_t attribute)
 {
-    oh_applied *applied = oh_vec_items(world, unit->modifiers);
-    for (oh_applied *other = applied; other < applied + unit->modifiers.count; other++)
-        if (feeds(unit, other->modifier, attribute) && !(other->modifier->def->traits & OH_TRAIT_CROWDS) &&
-            reach(world, circle, other))
+    const oh_applied *applied = oh_vec_items(world, unit->modifiers);
+    uint32_t place = oh_modifiers_place(applied, unit->modifiers.count, attribute, 0);
+    uint32_t listed = place < unit->modifiers.count ? applied[place].attribute : OH_NONE;
+    const oh_tree_item *reader = unit->crowds ? oh_crowded_reader_from(world, unit, oh_reader_key(attribute, 0)) : NULL;
+    return reader && reader->key >> OH_SERIAL_BITS < listed ? (uint32_t)(reader->key >> OH_SERIAL_BITS) : listed;
+}
+
+/* The same for the attribute and for all that its formulas follow. */
+static bool reach_feeders(oh_world *world, search *circle, const oh_unit_data *unit, uint32_t read)
+{
+    const oh_attribute_def *def = &world->rules->attributes[read];
+    if (!oh_exists(unit))
+        return false;
+    if (!oh_node_varies(unit->kind->unit.bases[read]) && !oh_node_varies(def->min) && !oh_node_varies(def->max))
+        return reach_modifiers(world, circle, unit, read);
+    for (uint32_t each = modified_from(world, unit, 0); each != OH_NONE; each = modified_from(world, unit, each + 1))
+        if ((each == read || feeds(unit, each, read)) && reach_modifiers(world, circle, unit, each))
             return true;
-    for (uint32_t i = 0; oh_exists(unit) && i < unit->holdings.count; i++) {
-        const oh_def *def = oh_held_at(world, unit, i)->def;
-        for (uint32_t j = 0; def->traits & OH_TRAIT_CROWDS && j < def->modifier_count; j++)
-            if (feeds(unit, &def->modifiers[j], attribute) && reach_crowd(world, circle, unit, &def->modifiers[j]))
-                return true;
-    }
     return false;
 }
 

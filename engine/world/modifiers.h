@@ -7,8 +7,26 @@
 
 /* For one with a condition, or that reads more than its own instance. */
 void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_applied *applied);
-/* Attaches, refreshes or detaches those of an instance whose definition crowds. */
+/* A unit lists this many singly. Those that come on after that go in crowds. */
+enum { OH_FEW_MODIFIERS = 64 };
+
+OH_INLINE bool oh_is_crowded(const oh_instance_data *instance)
+{
+    return (instance->def->traits & OH_TRAIT_CROWDS) | (instance->flags & OH_INSTANCE_CROWDED);
+}
+
+/* crowd_modifiers.c: these are for an instance that is crowded. */
+oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
+                                    const oh_modifier *modifier);
+/* The first crowded instance from a key on that has a modifier which reads anything. See oh_reader_key(). */
+const oh_tree_item *oh_crowded_reader_from(const oh_world *world, const oh_unit_data *unit, uint64_t key);
+/* Attaches, refreshes or detaches its modifiers. */
 void oh_crowd_modifiers_update(oh_world *world, oh_instance_data *instance, oh_unit_data *owner, bool stays);
+
+OH_INLINE uint64_t oh_reader_key(uint32_t attribute, uint64_t instance)
+{
+    return (uint64_t)attribute << OH_SERIAL_BITS | oh_id_serial(instance);
+}
 
 /* For one that reads anything, just before it goes, since that may open a circle that held another back. */
 void oh_modifier_leave(oh_world *world, const oh_unit_data *owner, oh_applied *applied);
@@ -91,7 +109,7 @@ OH_INLINE void oh_attribute_sum(oh_world *world, oh_unit_data *unit, oh_modifier
         oh_attribute_refresh(world, unit, attribute);
 }
 
-/* The next three are for a definition that does not crowd. */
+/* The next three are for an instance that is not crowded. */
 OH_INLINE void oh_own_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     const oh_modifier *modifier = instance->def->modifiers;
@@ -145,7 +163,10 @@ OH_INLINE void oh_own_modifiers_refresh(oh_world *world, oh_instance_data *insta
 /* The owner exists. */
 OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (instance->def->traits & OH_TRAIT_CROWDS)
+    /* The order of a sum shows in its last bit, so a state that is loaded keeps the choices that it had. */
+    if (OH_UNLIKELY(owner->modifiers.count >= OH_FEW_MODIFIERS) && instance->def->modifier_count && !world->loading)
+        instance->flags |= OH_INSTANCE_CROWDED;
+    if (oh_is_crowded(instance))
         oh_crowd_modifiers_update(world, instance, owner, true);
     else
         oh_own_modifiers_attach(world, instance, owner);
@@ -153,15 +174,16 @@ OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, 
 
 OH_INLINE void oh_modifiers_detach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (instance->def->traits & OH_TRAIT_CROWDS)
+    if (oh_is_crowded(instance))
         oh_crowd_modifiers_update(world, instance, owner, false);
     else
         oh_own_modifiers_detach(world, instance, owner);
+    instance->flags &= ~(uint32_t)OH_INSTANCE_CROWDED;
 }
 
 OH_INLINE void oh_modifiers_refresh(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
-    if (instance->def->traits & OH_TRAIT_CROWDS)
+    if (oh_is_crowded(instance))
         oh_crowd_modifiers_update(world, instance, owner, oh_exists(owner));
     else
         oh_own_modifiers_refresh(world, instance, owner);

@@ -38,7 +38,7 @@ OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *u
     if (def->traits & (OH_TRAIT_EQUIPS | OH_TRAIT_LISTENS | OH_TRAIT_CROWDS))
         oh_instance_attach(world, instance, unit);
     else
-        oh_own_modifiers_attach(world, instance, unit);
+        oh_modifiers_attach(world, instance, unit);
     oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
     if (def->period) {
         oh_ticks_begin(world, instance);

@@ -22,7 +22,8 @@ OH_INLINE bool oh_quiet_sum(oh_unit_data *unit, oh_modifier_list list, const oh_
 OH_INLINE oh_instance_data *oh_quiet_apply_anew(oh_world *world, oh_unit_data *unit, const oh_def *def,
                                                 const oh_origin *origin)
 {
-    if (OH_UNLIKELY(!oh_instances_have_room(world) || !oh_vec_has_room(unit->holdings, 1, sizeof(oh_holding)) ||
+    if (OH_UNLIKELY(!oh_instances_have_room(world) || unit->unlisted || unit->modifiers.count >= OH_FEW_MODIFIERS ||
+                    !oh_vec_has_room(unit->holdings, 1, sizeof(oh_holding)) ||
                     !oh_vec_has_room(unit->modifiers, def->modifier_count, sizeof(oh_applied))))
         return NULL;
     *OH_VEC_PUSH(world, &unit->holdings, oh_holding) = (oh_holding){def->index, world->state.is.free_instance};
@@ -74,7 +75,7 @@ OH_INLINE oh_instance_data *oh_quiet_apply(oh_world *world, oh_unit_data *unit, 
 {
     if (OH_UNLIKELY(!oh_is_quiet_on(world, unit, def) || !oh_receives_plainly(unit, def)))
         return NULL;
-    const oh_holding *holding = oh_holding_of(world, unit, def);
+    const oh_holding *holding = oh_holding_listed(world, unit, def);
     if (!holding)
         return oh_quiet_apply_anew(world, unit, def, origin);
     oh_instance_data *instance = oh_instance_at(world, holding->oldest);

@@ -9,7 +9,7 @@
 #include "rules/rules.h"
 
 /* An id is a serial number above a slot's index. So ids never repeat, and the lower one is the older. */
-enum { OH_SLOT_BITS = 24, OH_ID_BITS = 61 };
+enum { OH_SLOT_BITS = 24, OH_ID_BITS = 61, OH_SERIAL_BITS = OH_ID_BITS - OH_SLOT_BITS };
 
 OH_INLINE uint32_t oh_id_slot(uint64_t id)
 {
@@ -76,30 +76,30 @@ typedef struct oh_unit_data {
     uint32_t source, body;
     uint16_t team; /* From 1; 0 for none. */
     uint32_t listener_edits;
-    uint32_t guards;        /* Its active instances that block or give immunity. */
+    oh_tree guards;         /* See guards.h. */
     uint32_t adjusted;      /* The topics of the attributes that have an adjustment. */
     uint32_t change;        /* 1 + its latest entry among the world's changes; 0 between causes. */
     uint32_t incoming_cost; /* The work that the rules behind the next field count as. */
     oh_fixed_edit incoming; /* While it hears ModifyIncomingDamage. */
     double level;
     oh_vec3 at, facing;
-    oh_tree crowds;     /* See holdings.h. */
-    oh_tree watchers;   /* See watchers.c. */
-    oh_vec holdings;    /* oh_holding */
-    oh_vec listeners;   /* oh_listener, in the order in which they run */
-    oh_vec modifiers;   /* oh_applied, by attribute and then by age */
-    oh_vec tag_counts;  /* oh_tag_count, by tag */
-    oh_vec adjustments; /* oh_adjustment, by attribute */
-    oh_vec bindings;    /* oh_binding, oldest first */
-    oh_vec streams;     /* oh_stream, by identity */
-    double cells[];     /* Its attributes' current values, then what its pools need, then its tag bits. */
+    oh_tree crowds, unlisted; /* See holdings.h. */
+    oh_tree watchers;         /* See watchers.c. */
+    oh_vec holdings;          /* oh_holding */
+    oh_vec listeners;         /* oh_listener, in the order in which they run */
+    oh_vec modifiers;         /* oh_applied, by attribute and then by age */
+    oh_vec tag_counts;        /* oh_tag_count, by tag */
+    oh_vec adjustments;       /* oh_adjustment, by attribute */
+    oh_vec bindings;          /* oh_binding, oldest first */
+    oh_vec streams;           /* oh_stream, by identity */
+    double cells[];           /* Its attributes' current values, then what its pools need, then its tag bits. */
 } oh_unit_data;
 
 typedef struct oh_holding {
     uint32_t definition, oldest; /* An index, and an instance's slot. */
 } oh_holding;
 
-/* In place of an instance, the entry for a crowd has its definition's index, which is less than any id. */
+/* The entry for a crowd has no instance, and the rule that stands for its order. */
 typedef struct oh_listener {
     uint64_t instance;
     const oh_rule *rule;
@@ -112,11 +112,12 @@ typedef struct oh_applied {
     const oh_modifier *modifier;
     double value;
     uint32_t attribute;
-    bool off, circular, visited; /* One that is off has the value 0. */
-    bool adds;
+    bool off, adds; /* One that is off has the value 0. */
+    bool is_crowd;
+    bool circular : 1, visited : 1;
 } oh_applied;
 
-/* One modifier of an instance whose definition crowds. */
+/* One modifier of an instance that is in crowds. */
 typedef struct oh_crowd_member {
     oh_applied applied; /* Its modifier is NULL while the instance is off. */
     uint64_t key;       /* In the crowd's tree, or 0 if it is not there. */
@@ -162,8 +163,9 @@ enum {
     OH_INSTANCE_SET_DURATION = 1 << 9,     /* The caller or a rule chose its duration. */
     OH_INSTANCE_EXPIRES_AT_ONCE = 1 << 10, /* So its expiry keeps the chain. */
     OH_INSTANCE_HAS_PERIOD = 1 << 11,      /* Its period has begun. */
-    OH_INSTANCE_SAVED_FLAGS = (1 << 12) - 1,
-    OH_INSTANCE_GRANTED = 1 << 12,
+    OH_INSTANCE_CROWDED = 1 << 12,         /* It came on when its owner had many modifiers, so its own are in crowds. */
+    OH_INSTANCE_SAVED_FLAGS = (1 << 13) - 1,
+    OH_INSTANCE_GRANTED = 1 << 19,
     OH_INSTANCE_FOLLOWS_SECRETS = 1 << 15, /* In a view: its live formulas stay as the server had them. */
     /* These last only until the queue is empty. */
     OH_INSTANCE_REMOVED = 1 << 18,
@@ -199,6 +201,7 @@ typedef struct oh_rare {
     oh_tree deadlines;   /* How many stacks run out, by time. Only durations.c knows its keys. */
     uint32_t bonds_kept; /* By the last pruning. */
     uint32_t holders;
+    uint32_t members;  /* The block of its oh_crowd_members, if it is crowded but its definition is not. */
     uint32_t lent;     /* Of an item's stacks, those that other instances hold. */
     uint32_t reported; /* A bit for each live formula whose fault has been reported. */
     uint64_t applied;  /* A serial from its latest application. */

@@ -4,8 +4,9 @@
 
 static bool hides(const oh_world *world, const oh_unit_data *unit)
 {
-    for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held_at(world, unit, i);
+    uint64_t place = 0;
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_OTHERS, &place));) {
+        const oh_instance_data *oldest = oh_held(world, holding);
         if (oldest->def->hides && oh_newest_on(world, oldest))
             return true;
     }

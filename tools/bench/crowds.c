@@ -205,6 +205,38 @@ static void share_one_aura(struct pass *pass, const struct workload *workload)
     close_crowd(pass, &crowd);
 }
 
+/* Each is of a definition of its own, whose keys are the variant. They are applied, used once, and removed. */
+static void differ(struct pass *pass, const struct workload *workload)
+{
+    char text[1024];
+    int size = snprintf(
+        text, sizeof text,
+        "attribute 'Attack' {} attribute 'Might' { base = 1 } pool 'Health' { max = 1e9 } unit 'Unit' {}\n"
+        "tags { 'Status' } for i = 1, %d do tags { 'Status.S' .. i } effect('E' .. i) { duration = 10, %s } end",
+        (int)workload->size, workload->variant);
+    oh_source source = {"scripts/different.lua", text, (size_t)size};
+    oh_rules *rules = load(&(oh_rules_def){.sources = &source, .source_count = 1});
+    struct crowd crowd = {create_world(rules, NULL), .count = (uint32_t)workload->size};
+    oh_definition *effects = allocate(crowd.count, sizeof *effects);
+    for (uint32_t i = 0; i < crowd.count; i++) {
+        snprintf(text, sizeof text, "E%u", i + 1);
+        effects[i] = definition(crowd.world, text);
+    }
+    must(crowd.world, oh_unit_spawn(crowd.world, oh_find_unit_kind(rules, "Unit"), NULL, &crowd.host));
+    start_clock(pass);
+    for (uint32_t i = 0; i < crowd.count; i++)
+        oh_unit_apply(crowd.world, crowd.host, effects[i], NULL, NULL);
+    oh_unit_damage(crowd.world, crowd.host, 1, NULL, NULL);
+    pass->checksum = attack_of_host(&crowd);
+    for (uint32_t i = 0; i < crowd.count; i++)
+        oh_unit_remove(crowd.world, crowd.host, effects[scattered(&crowd, i)], OH_ALL_STACKS);
+    close_crowd(pass, &crowd);
+    oh_rules_release(rules);
+    free(effects);
+}
+
+#define ADDS_ONE "modifiers = { { 'Attack', add = 1 } }"
+
 /* clang-format off */
 #define ROW(name, run, variant, size) {name "-" #size, "ns", run, size, size, variant}
 #define ON_ONE_UNIT(...) ROW(__VA_ARGS__, 100), ROW(__VA_ARGS__, 1000), ROW(__VA_ARGS__, 10000)
@@ -228,6 +260,12 @@ const struct workload crowd_workloads[] = {
     ON_ONE_UNIT("hear-and-die", hear_and_die, "Listening"),
     ON_ONE_UNIT("bound", bind, "Binder"),
     ON_ONE_UNIT("save-and-load", save_and_load, "Live"),
+    ON_ONE_UNIT("different-buffs", differ, ADDS_ONE),
+    ON_ONE_UNIT("different-formulas", differ, "modifiers = { { 'Attack', add = self.owner.Might } }"),
+    ON_ONE_UNIT("different-listeners", differ, ADDS_ONE ", ModifyIncomingDamage = hit:add(1), OnHit = self.owner:heal(1)"),
+    ON_ONE_UNIT("different-crowds", differ, ADDS_ONE ", stacking = 'separate', ModifyIncomingDamage = hit:add(1)"),
+    ON_ONE_UNIT("different-tags", differ, ADDS_ONE ", grants = { 'Status.S' .. i }"),
+    ON_ONE_UNIT("different-guards", differ, ADDS_ONE ", immune_to = { 'Status.S' .. i }"),
     ON_MANY_UNITS("one-source", follow_one_source, "Inspired"),
     ON_MANY_UNITS("one-spawner", summon, "Summoner"),
     ON_MANY_UNITS("one-aura", share_one_aura, "Hearth"),
