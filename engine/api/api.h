@@ -17,6 +17,8 @@
 /* It gives back the room that the arguments took, so write nothing there afterwards. */
 OH_COLD oh_status oh_api_reject(oh_world *world, oh_status status, const char *format, ...) OH_PRINTF(3, 4);
 OH_COLD oh_status oh_api_no_unit(oh_world *world, oh_unit handle);
+/* For a handle that the front did not find, which may only have been closed. */
+OH_COLD oh_status oh_api_look_again(oh_world *world, oh_unit handle);
 /* Looks up an id, which may be from other rules. NULL, with the error set, if these have no such name. */
 const oh_symbol *oh_api_symbol(oh_world *world, uint64_t id, uint32_t meanings, const char *what);
 
@@ -45,11 +47,13 @@ OH_INLINE bool oh_api_finds_or_none(const oh_world *world, oh_unit handle, oh_un
 
 OH_INLINE oh_status oh_api_unit(oh_world *world, oh_unit handle, oh_unit_data **unit)
 {
-    if (OH_LIKELY(world && oh_api_finds(world, handle, unit)))
+    if (OH_UNLIKELY(!world))
+        return OH_BAD_ARGUMENT;
+    if (OH_LIKELY(oh_api_finds(world, handle, unit)))
         return OH_OK;
-    OH_TRY(oh_api_world(world));
-    oh_front_open(world);
-    return oh_api_finds(world, handle, unit) ? OH_OK : oh_api_no_unit(world, handle);
+    oh_status status = oh_api_look_again(world, handle);
+    oh_api_finds(world, handle, unit);
+    return status;
 }
 
 /* A zero handle gives NULL. */

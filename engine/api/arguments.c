@@ -22,6 +22,14 @@ oh_status oh_api_no_unit(oh_world *world, oh_unit handle)
                          (unsigned long long)oh_id_serial(handle.id));
 }
 
+oh_status oh_api_look_again(oh_world *world, oh_unit handle)
+{
+    oh_unit_data *unit;
+    OH_TRY(world->status);
+    oh_front_open(world);
+    return oh_api_finds(world, handle, &unit) ? OH_OK : oh_api_no_unit(world, handle);
+}
+
 const oh_symbol *oh_api_symbol(oh_world *world, uint64_t id, uint32_t meanings, const char *what)
 {
     const oh_symbol *symbol = oh_rules_find_id(world->rules, id, meanings);
