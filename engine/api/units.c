@@ -286,7 +286,7 @@ static OH_NOINLINE oh_status has_carefully(oh_world *world, oh_unit unit, oh_tag
     uint32_t index;
     oh_status status = unit_and_tag(world, unit, tag, &data, &index);
     if (has)
-        *has = !status && oh_tag_held(world, data, index);
+        *has = !status && oh_tag_held(data, index);
     return status;
 }
 

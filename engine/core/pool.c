@@ -39,9 +39,10 @@ static bool add_slab(oh_pool *pool, const oh_allocator *allocator)
         memset(slab.memory, 0xff, pool->stride);
     pool->slabs.items[pool->slabs.count++] = slab;
     while (pool->pages.count < pages)
-        pool->pages.items[pool->pages.count++] = (uintptr_t)slab.memory - (uintptr_t)slab.first * pool->stride;
+        pool->pages.items[pool->pages.count++] =
+            (uintptr_t)slab.memory + pool->lead - (uintptr_t)slab.first * pool->stride;
     if (pool->listed && slab.first == 0)
-        pool->slots.items[0] = slab.memory;
+        pool->slots.items[0] = slab.memory + pool->lead;
     pool->capacity += slab.count;
     return true;
 }

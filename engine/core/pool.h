@@ -17,6 +17,7 @@ typedef struct oh_pool {
     OH_ARRAY(uintptr_t) pages; /* Each is offset so that adding index * stride gives the slot. */
     OH_ARRAY(void *) slots;    /* Each one's address, if `listed`. It is padded to a power of two with vacancies. */
     uint32_t stride, used, capacity;
+    uint32_t lead; /* The bytes of each slot that lie before its address. */
     bool listed;
     uint32_t growth; /* Each slab adds capacity >> growth slots. */
     OH_ARRAY(oh_slab) slabs;
@@ -34,9 +35,10 @@ OH_INLINE void *oh_pool_at(const oh_pool *pool, uint32_t index, size_t stride)
 }
 
 /* For slots whose size is not a constant: a table of addresses spares each look-up the multiplication. */
-OH_INLINE oh_pool oh_pool_make_listed(uint32_t stride, uint32_t growth)
+OH_INLINE oh_pool oh_pool_make_listed(uint32_t stride, uint32_t lead, uint32_t growth)
 {
     oh_pool pool = oh_pool_make(stride, growth);
+    pool.lead = lead;
     pool.listed = true;
     return pool;
 }

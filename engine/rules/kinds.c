@@ -126,9 +126,9 @@ static bool link_attributes(oh_rules *rules, oh_def *kind, oh_read_list *list, o
     unit->computed = g.computed = oh_id_list_make(&rules->arena, count);
     unit->foreign = g.foreign = oh_id_list_make(&rules->arena, count);
     unit->bases = OH_ARENA_NEW(&rules->arena, const oh_node *, count);
-    unit->cells = OH_ARENA_NEW(&rules->arena, double, rules->cell_count + rules->tag_words);
+    unit->cells = OH_ARENA_NEW(&rules->arena, double, rules->cell_count);
     unit->dependents = OH_ARENA_NEW(&rules->arena, const oh_id_list *, count);
-    unit->prefilled = OH_ARENA_NEW(&rules->arena, double, rules->cell_count + rules->tag_words);
+    unit->prefilled = OH_ARENA_NEW(&rules->arena, double, rules->cell_count);
     unit->plain_bases = OH_ARENA_NEW(&rules->arena, double, count);
     bool sound = unit->prefilled && unit->plain_bases && g.marks && g.inputs && g.computed && g.foreign &&
                  unit->bases && unit->cells && unit->dependents;

@@ -232,7 +232,7 @@ void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
             def->untouched &= ~OH_TOPIC_ATTRIBUTE(def->modifiers[i].attribute);
     }
     if (def->unit.prefilled) {
-        memcpy(def->unit.prefilled, def->unit.cells, (rules->cell_count + rules->tag_words) * sizeof(double));
+        memcpy(def->unit.prefilled, def->unit.cells, rules->cell_count * sizeof(double));
         if (!prefill(rules, &def->unit, def->unit.prefilled))
             def->unit.prefilled = NULL;
     }

@@ -17,7 +17,7 @@ static uint64_t score(oh_world *world, oh_unit_data *unit, const oh_cue_variant 
     for (uint32_t i = 0; variant->tags && i < variant->tags->count; i++) {
         uint32_t tag = variant->tags->ids[i];
         if (!oh_tags_have(world->rules, given, tag) && !oh_tags_have(world->rules, of_rule, tag) &&
-            !oh_tag_held(world, unit, tag))
+            !oh_tag_held(unit, tag))
             return 0;
         score += ((uint64_t)1 << 32) + depth_of(world->rules, tag);
     }

@@ -185,9 +185,8 @@ static OH_NOINLINE double ask_distance(oh_world *world, oh_scope *scope, const o
 static OH_NOINLINE double ask_tag(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     oh_value holder = operand(world, scope, node->args);
-    return holder.type && scope->health == OH_SOUND
-               ? oh_tag_held(world, holder.unit, node->args[1].constant.symbol->tag)
-               : missing_number(scope);
+    return holder.type && scope->health == OH_SOUND ? oh_tag_held(holder.unit, node->args[1].constant.symbol->tag)
+                                                    : missing_number(scope);
 }
 
 /* What AIs and selections ask all the time needs no oh_call. */
@@ -243,7 +242,7 @@ double oh_evaluate_formula(oh_world *world, oh_scope *scope, const oh_node *node
     case OH_LEAF_STACKS:
         return leaf->factor * scope->self->stacks;
     case OH_LEAF_OWN_TAG:
-        return oh_tag_held(world, scope->owner, leaf->index);
+        return oh_tag_held(scope->owner, leaf->index);
     case OH_LEAF_OWN_SPAWNS:
         return count_spawns(world, scope->owner, node->args->args[1].constant.symbol);
     case OH_LEAF_CRIT:

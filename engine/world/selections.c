@@ -78,11 +78,11 @@ struct search {
     const oh_group *taken; /* Earlier hops. */
 };
 
-static bool is_eligible(const oh_world *world, const oh_selection *selection, oh_unit_data *unit)
+static bool is_eligible(const oh_selection *selection, oh_unit_data *unit)
 {
     return unit != selection->asker && unit != selection->except && oh_is_alive(unit) &&
            oh_is_on_side(selection->asker, unit, selection->side) &&
-           (selection->hidden == OH_NONE || !oh_tag_held(world, unit, selection->hidden));
+           (selection->hidden == OH_NONE || !oh_tag_held(unit, selection->hidden));
 }
 
 /* A wide ray is swept as a sphere, whose round ends must not reach behind its start or past its length. */
@@ -145,7 +145,7 @@ static uint32_t gather_ring(oh_world *world, struct search *search, double inner
     oh_member *member = first;
     for (uint32_t i = 0; i < count; i++) {
         oh_unit_data *unit = oh_unit_at(world, slots[i]);
-        if (!is_eligible(world, selection, unit) || (ray && !meets_ray(search, unit, member)))
+        if (!is_eligible(selection, unit) || (ray && !meets_ray(search, unit, member)))
             continue;
         if (!ray)
             *member = (oh_member){.id = unit->id, .distance = oh_distance_to_unit(search->centre, unit)};

@@ -65,6 +65,7 @@ typedef struct oh_fixed_edit {
     double add, multiply;
 } oh_fixed_edit;
 
+/* Its tag bits lie just before it, the first word last, so that they mostly share a cache line with its id. */
 typedef struct oh_unit_data {
     uint64_t id; /* 0 in a free slot. */
     const oh_def *kind;
@@ -92,7 +93,7 @@ typedef struct oh_unit_data {
     oh_vec adjustments;       /* oh_adjustment, by attribute */
     oh_vec bindings;          /* oh_binding, oldest first */
     oh_vec streams;           /* oh_stream, by identity */
-    double cells[];           /* Its attributes' current values, then what its pools need, then its tag bits. */
+    double cells[];           /* Its attributes' current values, then what its pools need. */
 } oh_unit_data;
 
 typedef struct oh_holding {

@@ -121,14 +121,14 @@ void oh_pool_fill(oh_world *world, oh_unit_data *unit, uint32_t pool, const doub
 void oh_pools_need_fitting(oh_world *world, oh_unit_data *unit);
 
 /* tags.c */
-OH_INLINE uint64_t *oh_tag_bits(const oh_world *world, oh_unit_data *unit)
+OH_INLINE uint64_t *oh_tag_word(oh_unit_data *unit, size_t tag)
 {
-    return (uint64_t *)(void *)((char *)unit + world->front.tag_offset);
+    return (uint64_t *)(void *)unit - 1 - tag / 64;
 }
 
-OH_INLINE bool oh_tag_held(const oh_world *world, oh_unit_data *unit, size_t tag)
+OH_INLINE bool oh_tag_held(oh_unit_data *unit, size_t tag)
 {
-    return (oh_tag_bits(world, unit)[tag / 64] & (uint64_t)1 << tag % 64) != 0;
+    return (*oh_tag_word(unit, tag) & (uint64_t)1 << tag % 64) != 0;
 }
 
 /* All zero if the unit lacks the tag. */

@@ -41,12 +41,12 @@ void oh_tag_adjust(oh_world *world, oh_unit_data *unit, uint32_t tag, int32_t ho
     uint64_t topics = 0;
     for (uint32_t each = tag; each != OH_NONE; each = world->rules->tags[each].parent) {
         uint32_t place = place_of(oh_vec_items(world, unit->tag_counts), unit->tag_counts.count, each);
-        if (!oh_tag_held(world, unit, each)) {
+        if (!oh_tag_held(unit, each)) {
             oh_tag_count *gap = OH_VEC_INSERT(world, &unit->tag_counts, oh_tag_count, place);
             if (!gap)
                 return;
             *gap = (oh_tag_count){.tag = each};
-            oh_tag_bits(world, unit)[each / 64] |= (uint64_t)1 << each % 64;
+            *oh_tag_word(unit, each) |= (uint64_t)1 << each % 64;
         }
         oh_tag_count *count = &OH_VEC_ITEMS(world, unit->tag_counts, oh_tag_count)[place];
         count->total += (uint32_t)holds;
@@ -54,7 +54,7 @@ void oh_tag_adjust(oh_world *world, oh_unit_data *unit, uint32_t tag, int32_t ho
         count->loose += each == tag && loose ? (uint32_t)holds : 0;
         if (!count->total) {
             OH_VEC_ERASE(world, &unit->tag_counts, oh_tag_count, place);
-            oh_tag_bits(world, unit)[each / 64] &= ~((uint64_t)1 << each % 64);
+            *oh_tag_word(unit, each) &= ~((uint64_t)1 << each % 64);
         }
         topics |= OH_TOPIC_TAG(each);
     }

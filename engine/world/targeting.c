@@ -16,7 +16,7 @@ static oh_reason check_unit(oh_world *world, oh_instance_data *cast, oh_unit_dat
     const oh_targeting *targeting = &cast->def->ability.targeting;
     oh_side side = targeting->pick == OH_PICK_ALLY ? OH_SIDE_ALLIES : OH_SIDE_ENEMIES;
     if (!target || !oh_is_tangible(target) || !oh_is_on_side(oh_owner(world, cast), target, side) ||
-        (targeting->hidden && oh_tag_held(world, target, targeting->hidden->tag)))
+        (targeting->hidden && oh_tag_held(target, targeting->hidden->tag)))
         return OH_REASON_TARGET;
     if (!targeting->where)
         return OH_REASON_NONE;

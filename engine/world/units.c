@@ -11,7 +11,8 @@ OH_INLINE void format(const oh_world *world, oh_unit_data *unit, uint64_t id, co
     unit->kind = kind;
     unit->watched = kind->unit.followed;
     unit->first_pool = kind->unit.first_pool;
-    memcpy(unit->cells, cells, world->state.units.stride - sizeof *unit);
+    memcpy(unit->cells, cells, world->rules->cell_count * sizeof *cells);
+    memset((char *)unit - world->state.units.lead, 0, world->state.units.lead);
 }
 
 void oh_unit_format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind)

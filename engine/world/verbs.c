@@ -127,7 +127,8 @@ OH_VERB_BODY(SET)
 
 OH_VERB_BODY(HAS)
 {
-    return oh_answer(call, oh_boolean_value(oh_tag_held(world, call->receiver.unit, OH_ARG(NAME).symbol->tag)));
+    (void)world;
+    return oh_answer(call, oh_boolean_value(oh_tag_held(call->receiver.unit, OH_ARG(NAME).symbol->tag)));
 }
 
 OH_VERB_BODY(HAS_EXACT)

@@ -3,8 +3,9 @@
 oh_state oh_state_make(const oh_rules *rules)
 {
     /* Slots are small and many, so their pools grow by an eighth. The heap doubles, to fit large blocks. */
-    uint32_t unit_size = (uint32_t)(sizeof(oh_unit_data) + (rules->cell_count + rules->tag_words) * sizeof(double));
-    return (oh_state){.units = oh_pool_make_listed(unit_size, 3),
+    uint32_t tags_size = (uint32_t)(rules->tag_words * sizeof(uint64_t));
+    uint32_t unit_size = (uint32_t)(tags_size + sizeof(oh_unit_data) + rules->cell_count * sizeof(double));
+    return (oh_state){.units = oh_pool_make_listed(unit_size, tags_size, 3),
                       .instances = oh_pool_make(sizeof(oh_instance_data), 3),
                       .heap = oh_pool_make(OH_HEAP_UNIT, 0)};
 }
@@ -51,7 +52,6 @@ void oh_world_follow_rules(oh_world *world)
                                     .attribute_ids = rules->attribute_ids.ids,
                                     .tag_mask = rules->tag_ids.mask,
                                     .attribute_mask = rules->attribute_ids.mask,
-                                    .tag_offset = offsetof(oh_unit_data, cells) + rules->cell_count * sizeof(double),
                                     .attribute_offset = offsetof(oh_unit_data, cells)};
     oh_front_close(world);
 }

@@ -7,12 +7,13 @@
 
 #include "units.h"
 
-/* What every world starts with. Each table has a power of two entries, and each unit starts with its id. */
+/* What every world starts with. Each table has a power of two entries, and each unit starts with its id. Its tag bits
+ * lie before that. */
 typedef struct oh_world_front {
     void *const *units; /* It has none while the world takes no calls. */
     const uint64_t *tag_ids, *attribute_ids;
     uint64_t unit_mask, tag_mask, attribute_mask;
-    size_t tag_offset, attribute_offset; /* In a unit. */
+    size_t attribute_offset; /* In a unit. */
 } oh_world_front;
 
 #if defined(__GNUC__)
@@ -45,8 +46,7 @@ static inline oh_bool oh_front_has(const oh_world_front *front, oh_unit unit, oh
     uint64_t index = tag.id & front->tag_mask;
     if (!oh_front_finds(front, unit, &data) || !OH_AS_USUAL(front->tag_ids[index] == tag.id))
         return 0;
-    const uint64_t *bits = (const uint64_t *)(const void *)((const char *)data + front->tag_offset);
-    *has = (oh_bool)(bits[index / 64] >> tag.id % 64 & 1);
+    *has = (oh_bool)(*((const uint64_t *)data - 1 - index / 64) >> tag.id % 64 & 1);
     return 1;
 }
 
