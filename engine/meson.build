@@ -93,6 +93,7 @@ engine_sources = files(
   'world/random.c',
   'world/rebuild.c',
   'world/rebuild_bindings.c',
+  'world/reflexes.c',
   'world/reload.c',
   'world/save_checks.c',
   'world/save_files.c',

@@ -6,7 +6,12 @@
 static OH_NOINLINE bool try_reflex(oh_world *world, oh_unit_data *owner, const oh_message *message,
                                    const oh_instance_data *instance, const oh_rule *rule)
 {
-    return oh_reflexes_may_run(world, message->chain) && oh_reflex_run(world, owner, message, instance, rule);
+    oh_jolt jolt;
+    oh_jolt *end = &jolt;
+    bool ran = oh_reflexes_may_run(world, message->chain) && oh_reflex_run(world, owner, message, instance, rule, &end);
+    if (end != &jolt)
+        oh_jolts_post(world, &jolt, end, message);
+    return ran;
 }
 
 /* Returns false if it cannot have stopped the message or changed the listeners. */
@@ -88,14 +93,17 @@ static OH_NOINLINE void react_from(oh_world *world, oh_hit_message *hit, double 
         oh_stage(world, OH_ON_HIT, message->source, message);
 }
 
+enum { MOST_JOLTS = 8 };
+
 /* Runs reflexes for as long as they come. Returns whether that was all, or else leaves the list at what is left. */
-OH_INLINE bool react_by_reflex(oh_world *world, oh_unit_data *unit, const oh_message *message, uint32_t trigger,
-                               oh_listeners *list)
+OH_INLINE bool react_by_reflex(oh_world *world, oh_unit_data *unit, oh_message *message, uint32_t trigger,
+                               oh_listeners *list, const oh_jolt *jolts, oh_jolt **next)
 {
+    *list = oh_listeners_from(world, unit, message->trigger = trigger);
     for (; oh_listeners_go_on(*list, trigger); list->next++) {
-        if (OH_UNLIKELY(
-                !list->next->rule->sure_reflex ||
-                !oh_reflex_run(world, unit, message, oh_instance_of(world, list->next->instance), list->next->rule)))
+        const oh_rule *rule = list->next->rule;
+        if (OH_UNLIKELY(!rule->sure_reflex || *next == jolts + MOST_JOLTS ||
+                        !oh_reflex_run(world, unit, message, oh_instance_of(world, list->next->instance), rule, next)))
             return false;
     }
     return true;
@@ -105,21 +113,29 @@ void oh_hit_react_plainly(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
     double amount = message->amount;
-    bool may_run = oh_reflexes_may_run(world, message->chain);
-    oh_listeners list;
     message->amount = message->dealt;
-    if (oh_target_reacts(message->target)) {
-        list = oh_listeners_from(world, message->target, message->trigger = OH_ON_DAMAGED);
-        if (!may_run || !react_by_reflex(world, message->target, message, OH_ON_DAMAGED, &list)) {
-            react_from(world, hit, amount, list);
-            return;
-        }
+    if (OH_UNLIKELY(!oh_reflexes_may_run(world, message->chain))) {
+        message->trigger = OH_ON_DAMAGED;
+        react_from(world, hit, amount, oh_listeners_from(world, message->target, OH_ON_DAMAGED));
+        return;
     }
-    if (oh_source_reacts(message->source, hit->proc)) {
-        list = oh_listeners_from(world, message->source, message->trigger = OH_ON_HIT);
-        if (!may_run || !react_by_reflex(world, message->source, message, OH_ON_HIT, &list))
-            react_from(world, hit, amount, list);
+    oh_jolt jolts[MOST_JOLTS];
+    oh_jolt *end = jolts;
+    oh_listeners list;
+    if (OH_UNLIKELY((oh_target_reacts(message->target) &&
+                     !react_by_reflex(world, message->target, message, OH_ON_DAMAGED, &list, jolts, &end)) ||
+                    (oh_source_reacts(message->source, hit->proc) &&
+                     !react_by_reflex(world, message->source, message, OH_ON_HIT, &list, jolts, &end)))) {
+        oh_jolts_post(world, jolts, end, message);
+        react_from(world, hit, amount, list);
+        return;
     }
+    const oh_jolt *next = jolts;
+    if (!world->queue)
+        while (next != end && oh_jolt_land(world, next))
+            next++;
+    if (OH_UNLIKELY(next != end))
+        oh_jolts_post(world, next, end, message);
 }
 
 void oh_dispatch_own(oh_world *world, oh_message *message)

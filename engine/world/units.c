@@ -5,14 +5,13 @@
 
 OH_INLINE void format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind, const double *cells)
 {
-    static const oh_unit_data blank;
-    memcpy(unit, &blank, sizeof blank);
+    const oh_pool *pool = &world->state.units;
+    memset((char *)unit - pool->lead, 0, pool->lead + sizeof *unit);
     unit->id = id;
     unit->kind = kind;
     unit->watched = kind->unit.followed;
     unit->first_pool = kind->unit.first_pool;
     memcpy(unit->cells, cells, world->rules->cell_count * sizeof *cells);
-    memset((char *)unit - world->state.units.lead, 0, world->state.units.lead);
 }
 
 void oh_unit_format(const oh_world *world, oh_unit_data *unit, uint64_t id, const oh_def *kind)

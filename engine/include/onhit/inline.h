@@ -46,7 +46,7 @@ static inline oh_bool oh_front_has(const oh_world_front *front, oh_unit unit, oh
     uint64_t index = tag.id & front->tag_mask;
     if (!oh_front_finds(front, unit, &data) || !OH_AS_USUAL(front->tag_ids[index] == tag.id))
         return 0;
-    *has = (oh_bool)(*((const uint64_t *)data - 1 - index / 64) >> tag.id % 64 & 1);
+    *has = (((const uint64_t *)data)[~(ptrdiff_t)(index / 64)] & (uint64_t)1 << tag.id % 64) != 0;
     return 1;
 }
 

@@ -126,6 +126,28 @@ TEST(short_ways_reach_the_same_state_as_the_long)
     oh_rules_release(plain);
 }
 
+TEST(reflexes_land_in_order_however_many_there_are)
+{
+    add_rules("for i = 1, 12 do\n"
+              "  local action\n"
+              "  if i % 3 == 0 then action = hit.source:heal(100, { pool = 'Health' }) else action = "
+              "hit.source:damage(i) end\n"
+              "  item('Spike' .. i) { OnDamaged = action }\n"
+              "end");
+    oh_unit defender = spawn("Dummy");
+    double health = 100;
+    for (int i = 1; i <= 12; i++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "Spike%d", i);
+        give(defender, name);
+        oh_hit_def blow = oh_default_hit_def();
+        blow.source = spawn("Dummy");
+        OK(oh_unit_damage(world, defender, 1, &blow, NULL));
+        health = i % 3 ? health - i : 100;
+        ck_assert_double_eq(get(blow.source, "Health"), health);
+    }
+}
+
 TEST(ais_and_casts_reach_the_same_state_both_ways)
 {
     oh_rules *game;
