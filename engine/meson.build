@@ -112,6 +112,7 @@ engine_sources = files(
   'world/timers.c',
   'world/trees.c',
   'world/units.c',
+  'world/unlisted.c',
   'world/verbs.c',
   'world/verbs_instances.c',
   'world/verbs_messages.c',

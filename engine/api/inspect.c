@@ -142,11 +142,11 @@ oh_status oh_unit_abilities(oh_world *world, oh_unit unit, const oh_ability_info
     oh_unit_data *data;
     OH_TRY(oh_api_unit(world, unit, &data));
     const oh_rules *rules = world->rules;
-    size_t room = oh_holdings_count(world, data, OH_SOUGHT_ABILITIES) + rules->slot_count;
+    oh_holding_search search = {OH_SOUGHT_ABILITY};
+    size_t room = oh_holdings_count(world, data, search) + rules->slot_count;
     oh_ability_info *items = oh_api_answer(world, room * sizeof *items);
     uint32_t found = 0;
-    uint64_t place = 0;
-    for (const oh_holding *holding; items && (holding = oh_holdings_next(world, data, OH_SOUGHT_ABILITIES, &place));) {
+    for (const oh_holding *holding; items && (holding = oh_holdings_next(world, data, &search));) {
         oh_instance_data *ability = oh_held(world, holding);
         if (ability->def->kind != OH_KIND_ABILITY || !oh_instance_is_visible(ability))
             continue;
@@ -210,8 +210,8 @@ oh_status oh_world_cues(oh_world *world, const oh_event **cues, uint32_t *count)
 
 static bool is_striking(const oh_world *world, const oh_unit_data *unit, const oh_hitbox *hitbox)
 {
-    uint64_t place = 0;
-    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+    oh_holding_search search = {OH_SOUGHT_ABILITY};
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
         const oh_instance_data *cast = oh_held(world, holding);
         const oh_step *step = oh_is_casting(cast) ? oh_steps_waiting(world, cast) : NULL;
         for (uint32_t j = 0; step && j < step->hitbox_count; j++)

@@ -28,11 +28,21 @@ OH_INLINE bool oh_field_is_required(const oh_field_def *field)
     return !field->start && field->type != OH_TYPE_LIST;
 }
 
+/* Attributes, tags and definitions in one range of numbers. */
+typedef enum oh_name_kind { OH_NAMES_ATTRIBUTE = 1, OH_NAMES_TAG, OH_NAMES_DEFINITION, OH_NAME_KINDS } oh_name_kind;
+enum { OH_ANY_NAME = 0 };
+
+OH_INLINE uint32_t oh_name(oh_name_kind kind, uint32_t index)
+{
+    return index * OH_NAME_KINDS + kind;
+}
+
 /* One thing that a live formula follows. */
 typedef struct oh_read {
     const oh_node *unit; /* A unit or an instance; NULL for every unit. */
     uint64_t topics;
-    uint32_t attribute, tag; /* The one that it reads, or OH_NONE. */
+    uint32_t attribute; /* The one that it reads, or OH_NONE. */
+    uint32_t name;      /* The attribute, tag or definition that it reads, or OH_ANY_NAME. */
 } oh_read;
 
 typedef struct oh_reads {
@@ -253,7 +263,6 @@ enum {
 
 /* Shortcuts past the work that most definitions do not need. */
 enum {
-    OH_TRAIT_SOUGHT = 1 << 8,     /* It has variants of cues, an AI or `hides`. */
     OH_TRAIT_QUIET = 1 << 7,      /* It is a plain effect with nothing but linear modifiers, and no rule hears of it. */
     OH_TRAIT_CROWDS = 1 << 6,     /* A unit may have many instances of it. */
     OH_TRAIT_PLAIN = 1 << 5,      /* It is an effect that can take the short way. */

@@ -18,7 +18,7 @@ static void add_read(oh_read_list *list, oh_read read)
 
 static void add(oh_read_list *list, const oh_node *unit, uint64_t topics)
 {
-    add_read(list, (oh_read){unit, topics, OH_NONE, OH_NONE});
+    add_read(list, (oh_read){unit, topics, OH_NONE, OH_ANY_NAME});
 }
 
 static void add_name(oh_read_list *list, const oh_node *unit, const oh_node *name)
@@ -28,13 +28,16 @@ static void add_name(oh_read_list *list, const oh_node *unit, const oh_node *nam
     if (symbol)
         meanings &= symbol->meanings;
     if (meanings & OH_MEANS_TAG && symbol)
-        add_read(list, (oh_read){unit, OH_TOPIC_TAG(symbol->tag), OH_NONE, symbol->tag});
+        add_read(list, (oh_read){unit, OH_TOPIC_TAG(symbol->tag), OH_NONE, oh_name(OH_NAMES_TAG, symbol->tag)});
     else if (meanings & OH_MEANS_TAG)
         add(list, unit, OH_TOPIC_TAGS);
     if (meanings & OH_MEANS_STAT)
         add(list, unit, OH_TOPIC_ATTRIBUTES); /* A base may follow any attribute. */
-    if (meanings & OH_MEANS_DEFINITION)
-        add(list, unit, symbol ? OH_TOPIC_DEFINITION(symbol->definition->index) : OH_TOPIC_DEFINITIONS);
+    if (meanings & OH_MEANS_DEFINITION && symbol)
+        add_read(list, (oh_read){unit, OH_TOPIC_DEFINITION(symbol->definition->index), OH_NONE,
+                                 oh_name(OH_NAMES_DEFINITION, symbol->definition->index)});
+    else if (meanings & OH_MEANS_DEFINITION)
+        add(list, unit, OH_TOPIC_DEFINITIONS);
 }
 
 static void add_word(oh_read_list *list, const oh_node *node)
@@ -60,7 +63,8 @@ void oh_reads_add(oh_read_list *list, const oh_node *node)
     if (!node)
         return;
     if (node->op == OH_OP_ATTRIBUTE)
-        add_read(list, (oh_read){&node->args[0], OH_TOPIC_ATTRIBUTE(node->id), node->id, OH_NONE});
+        add_read(list, (oh_read){&node->args[0], OH_TOPIC_ATTRIBUTE(node->id), node->id,
+                                 oh_name(OH_NAMES_ATTRIBUTE, node->id)});
     else if (node->op == OH_OP_FIELD || node->op == OH_OP_CALL)
         add_word(list, node);
     for (uint32_t i = 0; i < node->count; i++)

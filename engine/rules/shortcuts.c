@@ -222,8 +222,6 @@ void oh_def_find_shortcuts(const oh_rules *rules, oh_def *def)
         def->fixed_duration = oh_flicks(def->duration->constant.number);
         def->most_stacks = (uint32_t)oh_min(def->stacking.limit ? def->stacking.limit->constant.number : limit, limit);
     }
-    if (def->cue_count || def->ai.every || def->hides)
-        def->traits |= OH_TRAIT_SOUGHT;
     if (is_quiet(rules, def)) {
         def->traits |= OH_TRAIT_QUIET;
         def->modifiers_end = def->modifiers + def->modifier_count;

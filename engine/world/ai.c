@@ -14,11 +14,9 @@ void oh_ai_schedule(oh_world *world, oh_instance_data *instance)
 /* The newest AI that is on does. */
 static bool decides(const oh_world *world, const oh_instance_data *instance, const oh_unit_data *unit)
 {
-    uint64_t place = 0;
-    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_OTHERS, &place));) {
-        /* By the index, since each instance would be a cache miss. Hidden kinds lie past the end. */
-        uint32_t index = holding->definition;
-        const oh_def *def = index < world->rules->def_count ? &world->rules->defs[index] : NULL;
+    oh_holding_search search = {OH_SOUGHT_AI};
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
+        const oh_def *def = oh_held_def(world, holding);
         bool rival = def && def->ai.every && (def != instance->def || def->traits & OH_TRAIT_CROWDS);
         const oh_instance_data *other = rival ? oh_newest_on(world, oh_held(world, holding)) : NULL;
         if (other && other->id > instance->id)

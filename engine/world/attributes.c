@@ -191,7 +191,7 @@ static void announce(oh_world *world, oh_unit_data *unit, uint32_t attribute, do
         oh_pools_need_fitting(world, unit);
         return;
     }
-    oh_touch_named(world, unit, OH_TOPIC_ATTRIBUTE(attribute), oh_attribute_name(attribute));
+    oh_touch_named(world, unit, OH_TOPIC_ATTRIBUTE(attribute), oh_name(OH_NAMES_ATTRIBUTE, attribute));
     if (!(world->raised & OH_IN(ON_ATTRIBUTE_CHANGED) || oh_logs(world, OH_EVENT_ATTRIBUTE_CHANGED)) || world->loading)
         return;
     for (uint32_t entry = unit->change; entry; entry = world->changes.items[entry - 1].earlier)

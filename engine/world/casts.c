@@ -42,7 +42,7 @@ static bool ignores_casts(const oh_node *formula)
 }
 
 /* Most abilities have no live formula that a cast's start, aim or end could move. */
-static void cast_changed(oh_world *world, oh_instance_data *cast, const oh_unit_data *unit)
+static void cast_changed(oh_world *world, oh_instance_data *cast, oh_unit_data *unit)
 {
     const oh_def *def = cast->def;
     const oh_slot_def *slot = oh_ability_of(world, cast)->slot;
@@ -50,7 +50,7 @@ static void cast_changed(oh_world *world, oh_instance_data *cast, const oh_unit_
         !ignores_casts(def->ability.cooldown) || !ignores_casts(def->ability.charges) ||
         (slot && !(ignores_casts(slot->cooldown) && ignores_casts(slot->charges))) || world->long_ways)
         oh_mark_dirty(world, cast);
-    oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
+    oh_touch_definition(world, unit, def);
 }
 
 static void set_aim(oh_world *world, oh_instance_data *cast, const oh_aim *aim)
@@ -241,14 +241,26 @@ void oh_cast_end(oh_world *world, oh_instance_data *cast, oh_reason reason)
     oh_notify(world, OH_ON_ABILITY_ENDED, cast, 0, reason);
 }
 
+/* For skills that are a tag, or all. */
+static oh_holding_search search_for(oh_skills skills)
+{
+    return skills.tag == OH_NONE ? (oh_holding_search){OH_SOUGHT_ABILITY}
+                                 : (oh_holding_search){OH_SOUGHT_TAG, skills.tag};
+}
+
 bool oh_casts_running(const oh_world *world, const oh_unit_data *unit, oh_skills skills)
 {
     if (skills.slot)
         return oh_cast_pressed(world, unit, skills) != NULL;
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        const oh_instance_data *ability =
-            oh_instance_at(world, OH_VEC_ITEMS(world, unit->bindings, oh_binding)[i].ability);
-        if (oh_is_casting(ability) && oh_skills_include(world, skills, ability))
+    if (skills.ability) {
+        const oh_instance_data *ability = oh_skill_find(world, unit, skills);
+        return ability && oh_is_casting(ability);
+    }
+    oh_holding_search search = search_for(skills);
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
+        const oh_def *def = oh_held_def(world, holding);
+        if (def && def->kind == OH_KIND_ABILITY && oh_is_casting(oh_held(world, holding)) &&
+            oh_skills_include(world, skills, oh_held(world, holding)))
             return true;
     }
     return false;
@@ -260,7 +272,8 @@ void oh_casts_cancel(oh_world *world, oh_unit_data *unit, oh_skills skills, cons
         return;
     if (skills.slot)
         skills = (oh_skills){.ability = oh_cast_pressed(world, unit, skills)->def};
-    oh_walk walk = oh_walk_kind(world, unit, OH_KIND_ABILITY);
+    oh_walk walk = skills.ability ? oh_walk_definition(world, unit, skills.ability)
+                                  : oh_walk_sought(world, unit, search_for(skills), NULL, NULL);
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
         if (instance != except && oh_skills_include(world, skills, instance))
             oh_cast_end(world, instance, OH_REASON_CANCELLED);

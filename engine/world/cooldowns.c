@@ -25,9 +25,8 @@ static oh_instance_data *clock_keeper(const oh_world *world, const oh_instance_d
 {
     const oh_instance_data *keeper = ability;
     const oh_unit_data *unit = oh_owner(world, ability);
-    uint64_t place = 0;
-    for (const oh_holding *holding; ability->def->ability.cooldown_group &&
-                                    (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+    oh_holding_search search = {OH_SOUGHT_GROUP, .name = ability->def->ability.cooldown_group};
+    for (const oh_holding *holding; search.name && (holding = oh_holdings_next(world, unit, &search));) {
         const oh_instance_data *other = oh_held(world, holding);
         if (shares_clock(ability->def, other->def) &&
             oh_ability_of(world, other)->clock.spent > oh_ability_of(world, keeper)->clock.spent)
@@ -150,12 +149,11 @@ static void recharge(oh_world *world, oh_instance_data *ability, double fraction
 void oh_abilities_recharge(oh_world *world, oh_unit_data *unit, oh_skills skills, double fraction)
 {
     /* Keepers are listed first, so that a group's clock is wound once. */
-    uint32_t room = oh_holdings_count(world, unit, OH_SOUGHT_ABILITIES);
+    oh_holding_search search = {OH_SOUGHT_ABILITY};
+    uint32_t room = oh_holdings_count(world, unit, search);
     oh_instance_data **keepers = oh_take(world, &world->scratch, room * sizeof(oh_instance_data *));
     uint32_t count = 0;
-    uint64_t place = 0;
-    for (const oh_holding *holding;
-         keepers && (holding = oh_holdings_next(world, unit, OH_SOUGHT_ABILITIES, &place));) {
+    for (const oh_holding *holding; keepers && (holding = oh_holdings_next(world, unit, &search));) {
         const oh_instance_data *ability = oh_held(world, holding);
         if (!oh_skills_include(world, skills, ability))
             continue;

@@ -29,9 +29,9 @@ const char *oh_cue_choose(oh_world *world, oh_unit_data *unit, const char *cue, 
     const char *best = cue;
     uint64_t best_score = 0;
     uint64_t best_id = 0;
-    uint64_t place = 0;
+    oh_holding_search search = {OH_SOUGHT_CUE, .name = cue};
     /* In a tie the newest instance wins, and in it the first variant. */
-    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_OTHERS, &place));) {
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
         const oh_instance_data *instance = oh_held(world, holding);
         instance = instance->def->cue_count ? oh_newest_on(world, instance) : NULL;
         for (uint32_t j = 0; instance && j < instance->def->cue_count; j++) {

@@ -295,7 +295,7 @@ static bool is_effect_tagged(const oh_world *world, const oh_def *def, const voi
 
 void oh_effects_dispel(oh_world *world, oh_unit_data *unit, uint32_t tag)
 {
-    oh_walk walk = oh_walk_where(world, unit, is_effect_tagged, &tag);
+    oh_walk walk = oh_walk_sought(world, unit, (oh_holding_search){OH_SOUGHT_TAG, tag}, is_effect_tagged, &tag);
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
         oh_instance_end(world, instance, OH_REASON_DISPELLED);
 }

@@ -35,47 +35,10 @@ oh_tree oh_crowd_remove(oh_world *world, oh_unit_data *unit, const void *subject
     return 0;
 }
 
-/* An unlisted holding's key is its definition's index. One that is sought has a second item, which names that key. */
-enum { SOUGHT_SHIFT = 60 };
-
-static uint64_t sought_key(const oh_instance_data *oldest)
+uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_holding_search search)
 {
-    const oh_def *def = oldest->def;
-    if (def->kind == OH_KIND_ABILITY)
-        return (uint64_t)OH_SOUGHT_ABILITIES << SOUGHT_SHIFT | oh_id_serial(oldest->id);
-    return def->traits & OH_TRAIT_SOUGHT ? (uint64_t)OH_SOUGHT_OTHERS << SOUGHT_SHIFT | def->index : 0;
-}
-
-bool oh_unlisted_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
-{
-    oh_holding holding = {instance->def->index, oh_id_slot(instance->id)};
-    oh_tree_item sought = {sought_key(instance), .bits = holding.definition};
-    return oh_tree_put(world, &owner->unlisted, (oh_tree_item){holding.definition, .holding = holding}, OH_FOLD_NONE) &&
-           (!sought.key || oh_tree_put(world, &owner->unlisted, sought, OH_FOLD_NONE));
-}
-
-bool oh_unlisted_end(oh_world *world, oh_unit_data *owner, const oh_holding *holding)
-{
-    uint64_t sought = sought_key(oh_held(world, holding));
-    if (sought)
-        oh_tree_remove(world, &owner->unlisted, sought, OH_FOLD_NONE);
-    return oh_tree_remove(world, &owner->unlisted, holding->definition, OH_FOLD_NONE);
-}
-
-const oh_holding *oh_unlisted_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought, uint64_t *place)
-{
-    uint64_t first = (uint64_t)sought << SOUGHT_SHIFT;
-    const oh_tree_item *item = oh_tree_from(world, unit->unlisted, *place > first ? *place : first);
-    if (!item || item->key >> SOUGHT_SHIFT != sought)
-        return NULL;
-    *place = item->key + 1;
-    return &oh_tree_find(world, unit->unlisted, item->bits)->holding;
-}
-
-uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_sought sought)
-{
-    uint32_t count = unit->holdings.count;
-    for (uint64_t place = count; oh_holdings_next(world, unit, sought, &place);)
+    uint32_t count = search.place = unit->holdings.count;
+    while (oh_holdings_next(world, unit, &search))
         count++;
     return count;
 }
@@ -180,21 +143,12 @@ static void gather_one(const oh_world *world, const oh_unit_data *unit, const oh
     *count += crowd ? oh_tree_top(world, crowd)->tally.items : 1;
 }
 
-static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context,
-                       uint64_t *ids)
+static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_holding_search search, oh_def_test *wanted,
+                       const void *context, uint64_t *ids)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < unit->holdings.count; i++) {
-        const oh_instance_data *oldest = oh_held(world, &OH_VEC_ITEMS(world, unit->holdings, oh_holding)[i]);
-        if (!wanted || wanted(world, oldest->def, context))
-            gather_one(world, unit, oldest, ids, &count);
-    }
-    if (OH_LIKELY(!unit->unlisted))
-        return count;
-    OH_TREE_EACH(world, unit->unlisted, item) {
-        if (item.key >> SOUGHT_SHIFT)
-            break;
-        const oh_instance_data *oldest = oh_held(world, &item.holding);
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
+        const oh_instance_data *oldest = oh_held(world, holding);
         if (!wanted || wanted(world, oldest->def, context))
             gather_one(world, unit, oldest, ids, &count);
     }
@@ -203,16 +157,32 @@ static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_def_t
 
 uint32_t oh_instance_count(const oh_world *world, const oh_unit_data *unit)
 {
-    return gather(world, unit, NULL, NULL, NULL);
+    return gather(world, unit, (oh_holding_search){0}, NULL, NULL, NULL);
+}
+
+static uint32_t drop_repeats(uint64_t *ids, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!kept || ids[kept - 1] != ids[i])
+            ids[kept++] = ids[i];
+    return kept;
+}
+
+oh_walk oh_walk_sought(oh_world *world, const oh_unit_data *unit, oh_holding_search search, oh_def_test *wanted,
+                       const void *context)
+{
+    uint32_t room =
+        unit->crowds || unit->unlisted ? gather(world, unit, search, wanted, context, NULL) : unit->holdings.count;
+    uint64_t *ids = room ? oh_take(world, &world->scratch, room * sizeof *ids) : NULL;
+    uint32_t count = ids ? gather(world, unit, search, wanted, context, ids) : 0;
+    oh_sort_ids(ids, count);
+    return (oh_walk){ids, .count = OH_UNLIKELY(unit->unlisted) ? drop_repeats(ids, count) : count};
 }
 
 oh_walk oh_walk_where(oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context)
 {
-    uint32_t room = unit->crowds || unit->unlisted ? gather(world, unit, wanted, context, NULL) : unit->holdings.count;
-    uint64_t *ids = room ? oh_take(world, &world->scratch, room * sizeof *ids) : NULL;
-    oh_walk walk = {ids, .count = ids ? gather(world, unit, wanted, context, ids) : 0};
-    oh_sort_ids(ids, walk.count);
-    return walk;
+    return oh_walk_sought(world, unit, (oh_holding_search){0}, wanted, context);
 }
 
 oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit)
@@ -228,7 +198,8 @@ static bool is_of_kind(const oh_world *world, const oh_def *def, const void *kin
 
 oh_walk oh_walk_kind(oh_world *world, const oh_unit_data *unit, oh_kind kind)
 {
-    return oh_walk_where(world, unit, is_of_kind, &kind);
+    oh_holding_search search = {kind == OH_KIND_ABILITY ? OH_SOUGHT_ABILITY : OH_SOUGHT_ANY};
+    return oh_walk_sought(world, unit, search, is_of_kind, &kind);
 }
 
 oh_walk oh_walk_definition(oh_world *world, const oh_unit_data *unit, const oh_def *def)

@@ -36,22 +36,46 @@ OH_INLINE oh_instance_data *oh_held(const oh_world *world, const oh_holding *hol
     return oh_instance_at(world, holding->oldest);
 }
 
-/* Abilities come oldest first, and definitions with OH_TRAIT_SOUGHT in no order. */
-typedef enum oh_sought { OH_SOUGHT_ABILITIES = 1, OH_SOUGHT_OTHERS } oh_sought;
-
-const oh_holding *oh_unlisted_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought, uint64_t *place);
-
-/* Gives each holding that is sought, among a few others, and then NULL. `*place` begins at 0. */
-OH_INLINE const oh_holding *oh_holdings_next(const oh_world *world, const oh_unit_data *unit, oh_sought sought,
-                                             uint64_t *place)
+/* NULL for a hidden kind. It spares a look at the instance, which would be a cache miss. */
+OH_INLINE const oh_def *oh_held_def(const oh_world *world, const oh_holding *holding)
 {
-    if (*place < unit->holdings.count)
-        return &OH_VEC_ITEMS(world, unit->holdings, oh_holding)[(*place)++];
-    return OH_UNLIKELY(unit->unlisted) ? oh_unlisted_next(world, unit, sought, place) : NULL;
+    return holding->definition < world->rules->def_count ? &world->rules->defs[holding->definition] : NULL;
+}
+
+typedef enum oh_sought {
+    OH_SOUGHT_ANY,
+    OH_SOUGHT_ABILITY, /* These two come oldest first. */
+    OH_SOUGHT_GROUP,   /* A cooldown group, by name. */
+    OH_SOUGHT_TAG,     /* One comes once for each of its tags that is this or a descendant. */
+    OH_SOUGHT_CUE,     /* It has a variant of the cue of this name. */
+    OH_SOUGHT_AI,
+    OH_SOUGHT_HIDER
+} oh_sought;
+
+typedef struct oh_holding_search {
+    oh_sought by;
+    uint32_t tag;
+    const char *name;
+    uint32_t place; /* These two begin at 0. */
+    uint64_t key;
+} oh_holding_search;
+
+/* unlisted.c */
+bool oh_unlisted_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
+/* False if it is a listed one. */
+bool oh_unlisted_end(oh_world *world, oh_unit_data *owner, oh_holding holding);
+const oh_holding *oh_unlisted_next(const oh_world *world, const oh_unit_data *unit, oh_holding_search *search);
+
+/* Gives each holding that is sought, among a few others, and then NULL. */
+OH_INLINE const oh_holding *oh_holdings_next(const oh_world *world, const oh_unit_data *unit, oh_holding_search *search)
+{
+    if (search->place < unit->holdings.count)
+        return &OH_VEC_ITEMS(world, unit->holdings, oh_holding)[search->place++];
+    return OH_UNLIKELY(unit->unlisted) ? oh_unlisted_next(world, unit, search) : NULL;
 }
 
 /* How many that gives. */
-uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_sought sought);
+uint32_t oh_holdings_count(const oh_world *world, const oh_unit_data *unit, oh_holding_search search);
 
 /* The oldest that has not ended. An ability that is no longer granted counts. */
 OH_INLINE oh_instance_data *oh_instance_first(const oh_world *world, const oh_unit_data *unit, const oh_def *def)
@@ -64,10 +88,6 @@ OH_INLINE oh_instance_data *oh_instance_first(const oh_world *world, const oh_un
 oh_instance_data *oh_instance_from(const oh_world *world, const oh_unit_data *unit, const oh_def *def, uint32_t source);
 /* Given the oldest of a definition on its owner, the newest that is on; or NULL. */
 const oh_instance_data *oh_newest_on(const oh_world *world, const oh_instance_data *oldest);
-
-bool oh_unlisted_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner);
-/* False if it is a listed one. */
-bool oh_unlisted_end(oh_world *world, oh_unit_data *owner, const oh_holding *holding);
 
 /* For the first of its definition on this owner. False when memory ran out. */
 OH_INLINE bool oh_holding_begin(oh_world *world, const oh_instance_data *instance, oh_unit_data *owner)
@@ -88,7 +108,7 @@ bool oh_crowd_leave(oh_world *world, const oh_instance_data *instance, oh_unit_d
 
 OH_INLINE void oh_holding_end(oh_world *world, oh_unit_data *owner, oh_holding *holding)
 {
-    if (OH_LIKELY(!owner->unlisted) || !oh_unlisted_end(world, owner, holding))
+    if (OH_LIKELY(!owner->unlisted) || !oh_unlisted_end(world, owner, *holding))
         oh_vec_erase(world, &owner->holdings, holding, sizeof *holding);
 }
 
@@ -123,6 +143,8 @@ typedef struct oh_walk {
 
 typedef bool oh_def_test(const oh_world *world, const oh_def *def, const void *context);
 
+oh_walk oh_walk_sought(oh_world *world, const oh_unit_data *unit, oh_holding_search search, oh_def_test *wanted,
+                       const void *context);
 oh_walk oh_walk_where(oh_world *world, const oh_unit_data *unit, oh_def_test *wanted, const void *context);
 oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit);
 oh_walk oh_walk_kind(oh_world *world, const oh_unit_data *unit, oh_kind kind);

@@ -135,7 +135,7 @@ void oh_instance_switch(oh_world *world, oh_instance_data *instance, oh_unit_dat
         oh_instance_attach(world, instance, owner);
     else
         oh_instance_detach(world, instance, owner);
-    oh_touch(world, owner, OH_TOPIC_DEFINITION(def->index));
+    oh_touch_definition(world, owner, def);
     if (def->traits & OH_TRAIT_CONDITIONS)
         oh_mark_dirty(world, instance);
     if (def->traits & OH_TRAIT_EQUIPS)
@@ -236,7 +236,7 @@ void oh_instance_end(oh_world *world, oh_instance_data *instance, oh_reason reas
         log_end(world, instance, reason);
     oh_timer_clear(world, instance);
     if (!oh_is_on(instance))
-        oh_touch(world, owner, OH_TOPIC_DEFINITION(def->index));
+        oh_touch_definition(world, owner, def);
     oh_instance_switch(world, instance, owner);
     if (instance->steps)
         oh_steps_stop(world, instance, OH_PHASE_IDLE);

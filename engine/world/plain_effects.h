@@ -39,7 +39,7 @@ OH_INLINE oh_instance_data *oh_plain_apply_anew(oh_world *world, oh_unit_data *u
         oh_instance_attach(world, instance, unit);
     else
         oh_modifiers_attach(world, instance, unit);
-    oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
+    oh_touch_definition(world, unit, def);
     if (def->period) {
         oh_ticks_begin(world, instance);
         oh_timer_update(world, instance);
@@ -81,7 +81,7 @@ OH_INLINE bool oh_plain_apply_again(oh_world *world, oh_unit_data *unit, oh_inst
     uint32_t added = instance->stacks < def->most_stacks;
     if (!oh_plain_restack(world, unit, def, instance, origin))
         return false;
-    oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
+    oh_touch_definition(world, unit, def);
     if (oh_may_be_heard(world, def, OH_IN(ON_STACK) | OH_IN(ON_EFFECT_APPLIED))) {
         oh_notify(world, OH_ON_STACK, instance, added, OH_REASON_NONE);
         oh_notify(world, OH_ON_EFFECT_APPLIED, instance, added, OH_REASON_NONE);
@@ -150,7 +150,7 @@ OH_INLINE void oh_plain_end(oh_world *world, oh_instance_data *instance, oh_unit
         oh_instance_detach(world, instance, unit);
     else
         oh_own_modifiers_detach(world, instance, unit);
-    oh_touch(world, unit, OH_TOPIC_DEFINITION(def->index));
+    oh_touch_definition(world, unit, def);
     if (oh_may_be_heard(world, def, OH_IN(ON_REMOVE) | OH_IN(ON_EFFECT_REMOVED))) {
         oh_notify(world, OH_ON_REMOVE, instance, -(double)instance->stacks, reason);
         oh_notify(world, OH_ON_EFFECT_REMOVED, instance, -(double)instance->stacks, reason);

@@ -10,17 +10,6 @@ void oh_watcher_set(oh_world *world, oh_unit_data *unit, const oh_instance_data 
 void oh_touch_watchers(oh_world *world, const oh_unit_data *unit, uint64_t topics);
 void oh_touch_watchers_of(oh_world *world, oh_unit_data *unit, uint64_t topics, uint32_t name);
 
-/* Attributes and tags in one range of numbers, from 1. */
-OH_INLINE uint32_t oh_attribute_name(uint32_t attribute)
-{
-    return 2 * attribute + 1;
-}
-
-OH_INLINE uint32_t oh_tag_name(uint32_t tag)
-{
-    return 2 * tag + 2;
-}
-
 /* Says that something about a unit has changed. */
 OH_INLINE void oh_touch(oh_world *world, const oh_unit_data *unit, uint64_t topics)
 {
@@ -28,23 +17,27 @@ OH_INLINE void oh_touch(oh_world *world, const oh_unit_data *unit, uint64_t topi
         oh_touch_watchers(world, unit, topics);
 }
 
-/* The same for one attribute, or one tag and its ancestors. It spares those who follow other names with these topics.
- */
+/* The same for one name, with a tag's ancestors. It spares those who follow other names with these topics. */
 OH_INLINE void oh_touch_named(oh_world *world, oh_unit_data *unit, uint64_t topics, uint32_t name)
 {
     if (OH_UNLIKELY((unit->watched | world->state.is.watched) & topics))
         oh_touch_watchers_of(world, unit, topics, name);
 }
 
+OH_INLINE void oh_touch_definition(oh_world *world, oh_unit_data *unit, const oh_def *def)
+{
+    oh_touch_named(world, unit, OH_TOPIC_DEFINITION(def->index), oh_name(OH_NAMES_DEFINITION, def->index));
+}
+
 /* watch.c */
 void oh_mark_dirty(oh_world *world, oh_instance_data *instance);
 
 /* Says that an instance's stacks, state, level, source or target has changed. */
-OH_INLINE void oh_instance_changed(oh_world *world, oh_instance_data *instance, const oh_unit_data *owner)
+OH_INLINE void oh_instance_changed(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     if (instance->def->traits & OH_TRAIT_LIVE)
         oh_mark_dirty(world, instance);
-    oh_touch(world, owner, OH_TOPIC_DEFINITION(instance->def->index));
+    oh_touch_definition(world, owner, instance->def);
 }
 
 void oh_watch_begin(oh_world *world, oh_instance_data *instance);

@@ -58,7 +58,7 @@ void oh_tag_adjust(oh_world *world, oh_unit_data *unit, uint32_t tag, int32_t ho
         }
         topics |= OH_TOPIC_TAG(each);
     }
-    oh_touch_named(world, unit, topics, oh_tag_name(tag));
+    oh_touch_named(world, unit, topics, oh_name(OH_NAMES_TAG, tag));
     if (before.exact == 0 || before.exact + (uint32_t)holds == 0)
         announce(world, unit, tag, holds > 0);
 }

@@ -4,8 +4,8 @@
 
 static bool hides(const oh_world *world, const oh_unit_data *unit)
 {
-    uint64_t place = 0;
-    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, OH_SOUGHT_OTHERS, &place));) {
+    oh_holding_search search = {OH_SOUGHT_HIDER};
+    for (const oh_holding *holding; (holding = oh_holdings_next(world, unit, &search));) {
         const oh_instance_data *oldest = oh_held(world, holding);
         if (oldest->def->hides && oh_newest_on(world, oldest))
             return true;

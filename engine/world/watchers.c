@@ -3,46 +3,31 @@
  * changes neither who wakes nor in what order, so a save need not keep it. */
 #include "world/stats.h"
 
-enum {
-    ANY_NAME = 0, /* For a formula that may read any attribute or tag. */
-    INDEX_BIT = 62,
-    SERIAL_BITS = OH_ID_BITS - OH_SLOT_BITS,
-    MOST_VAIN_LOOKS = 8
-};
+enum { INDEX_BIT = 62, MOST_VAIN_LOOKS = 8 };
 
-static bool is_tag(uint32_t name)
-{
-    return name != ANY_NAME && name % 2 == 0;
-}
+#define NAMED_TOPICS (OH_TOPIC_ATTRIBUTES | OH_TOPIC_TAGS | OH_TOPIC_DEFINITIONS)
 
-static uint32_t tag_of(uint32_t name)
-{
-    return name / 2 - 1;
-}
-
-/* OH_NONE if it reads neither attributes nor tags. */
+/* OH_NONE if it reads none. To read an instance is to follow its definition too, whichever that turns out to be. */
 static uint32_t name_of(const oh_read *read)
 {
-    if (read->attribute != OH_NONE)
-        return oh_attribute_name(read->attribute);
-    if (read->tag != OH_NONE)
-        return oh_tag_name(read->tag);
-    return read->topics & (OH_TOPIC_ATTRIBUTES | OH_TOPIC_TAGS) ? ANY_NAME : OH_NONE;
+    if (read->unit && read->unit->type != OH_TYPE_UNIT)
+        return OH_ANY_NAME;
+    return read->topics & NAMED_TOPICS ? read->name : OH_NONE;
 }
 
 /* The next name that changes with this one, or OH_NONE. */
 static uint32_t wider(const oh_world *world, uint32_t name)
 {
-    uint32_t parent = is_tag(name) ? world->rules->tags[tag_of(name)].parent : OH_NONE;
+    uint32_t parent = name % OH_NAME_KINDS == OH_NAMES_TAG ? world->rules->tags[name / OH_NAME_KINDS].parent : OH_NONE;
     if (parent != OH_NONE)
-        return oh_tag_name(parent);
-    return name == ANY_NAME ? OH_NONE : ANY_NAME;
+        return oh_name(OH_NAMES_TAG, parent);
+    return name == OH_ANY_NAME ? OH_NONE : OH_ANY_NAME;
 }
 
 /* An ability also follows what its slot does, and it may change slots. */
 static oh_reads reads_of(const oh_instance_data *watcher)
 {
-    static const oh_read anything = {NULL, OH_TOPIC_ATTRIBUTES | OH_TOPIC_TAGS, OH_NONE, OH_NONE};
+    static const oh_read anything = {NULL, NAMED_TOPICS, OH_NONE, OH_ANY_NAME};
     return watcher->def->kind == OH_KIND_ABILITY ? (oh_reads){&anything, 1} : watcher->def->reads;
 }
 
@@ -58,7 +43,7 @@ static bool follows(const oh_world *world, const oh_instance_data *watcher, uint
 
 static uint64_t index_key(uint32_t name, uint64_t serial)
 {
-    return ((uint64_t)1 << INDEX_BIT | (uint64_t)name << SERIAL_BITS) + serial;
+    return ((uint64_t)1 << INDEX_BIT | (uint64_t)name << OH_SERIAL_BITS) + serial;
 }
 
 static bool has_index(const oh_world *world, oh_tree watchers)

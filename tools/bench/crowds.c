@@ -262,6 +262,7 @@ const struct workload crowd_workloads[] = {
     ON_ONE_UNIT("save-and-load", save_and_load, "Live"),
     ON_ONE_UNIT("different-buffs", differ, ADDS_ONE),
     ON_ONE_UNIT("different-formulas", differ, "modifiers = { { 'Attack', add = self.owner.Might } }"),
+    ON_ONE_UNIT("different-followers", differ, "modifiers = { { 'Attack', add = self.owner:stacks('E' .. i) } }"),
     ON_ONE_UNIT("different-listeners", differ, ADDS_ONE ", ModifyIncomingDamage = hit:add(1), OnHit = self.owner:heal(1)"),
     ON_ONE_UNIT("different-crowds", differ, ADDS_ONE ", stacking = 'separate', ModifyIncomingDamage = hit:add(1)"),
     ON_ONE_UNIT("different-tags", differ, ADDS_ONE ", grants = { 'Status.S' .. i }"),

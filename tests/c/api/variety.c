@@ -186,6 +186,48 @@ TEST(abilities_that_come_late_keep_their_order_and_share_their_cooldown)
     }
 }
 
+TEST(a_tag_finds_the_late_effects_and_casts_under_it)
+{
+    oh_unit unit = burdened_dummy(
+        "tags { 'Ill.Cold', 'Ill.Hot', 'Illusion' }\n"
+        "for name, tagged in pairs { Both = { 'Ill.Cold', 'Ill.Hot' }, Hot = { 'Ill.Hot' }, Not = { 'Illusion' } } do\n"
+        "  effect(name) { duration = 9, tags = tagged, OnRemove = self.owner:change('Power', 1) }\n"
+        "  ability(name .. 'Cast') { tags = tagged, steps = { wait(5) }, OnCancel = self.owner:change('Power', 10) }\n"
+        "end effect 'Cure' { duration = 1, cancels = { 'Ill' } }");
+    const char *const effects[] = {"Both", "Hot", "Not"};
+    const char *const casts[] = {"BothCast", "HotCast", "NotCast"};
+    for (uint32_t i = 0; i < COUNT(effects); i++) {
+        apply(unit, effects[i]);
+        OK(oh_unit_grant(world, unit, named(casts[i]), (oh_slot){0}));
+        OK(oh_unit_activate(world, unit, skill(casts[i]), NULL));
+    }
+    OK(oh_unit_dispel(world, unit, tag("Ill")));
+    ck_assert(get(unit, "Power") == 12 && stacks(unit, "Not") == 1);
+    apply(unit, "Cure");
+    ck_assert_double_eq(get(unit, "Power"), 32);
+    REFUSED(OH_REASON_RUNNING, oh_unit_activate(world, unit, skill("NotCast"), NULL));
+}
+
+TEST(each_formula_follows_its_own_definition)
+{
+    add_rules("attribute 'Sum' {}\n"
+              "for i = 0, 199 do effect('E' .. i) { duration = 9 }\n"
+              "  item('Fan' .. i) { modifiers = { { 'Sum', add = i * self.owner:stacks('E' .. i) } } } end");
+    static model m;
+    m = (model){spawn("Dummy"), .luck = {4}};
+    for (uint32_t i = 0; i < KINDS; i++)
+        give(m.unit, numbered("Fan", i));
+    for (uint32_t call = 0; call < CALLS; call++) {
+        change_one(&m, call);
+        if (call % 300 == 299)
+            save_and_load();
+        uint32_t sum = 0;
+        for (const struct held *one = m.held; one < m.held + m.count; one++)
+            sum += one->kind;
+        QUIETLY(get(m.unit, "Sum") == sum, "call %u", call);
+    }
+}
+
 TEST(a_cue_finds_a_variant_that_came_late)
 {
     oh_unit unit = burdened_dummy("effect 'Boots' { duration = 1, cues = { { 'Step', play = 'Stomp' } } }");
