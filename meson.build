@@ -18,6 +18,8 @@ add_project_arguments(
     # GCC clears and copies small structs with `rep`, which takes longer to start than the whole job.
     '-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign',
     '-mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign',
+    # Otherwise an edit anywhere moves the hot paths, and their times by up to 15%.
+    '-falign-functions=64',
     '-Wshadow',
     '-Wconversion',
     '-Wno-sign-conversion',

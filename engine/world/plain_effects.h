@@ -102,16 +102,16 @@ OH_INLINE oh_reason oh_effect_apply_one_fully(oh_world *world, oh_unit_data *uni
 }
 
 /* For one that applies plainly. */
-OH_INLINE oh_reason oh_plain_apply(oh_world *world, oh_unit_data *unit, const oh_def *def, oh_origin origin,
+OH_INLINE oh_reason oh_plain_apply(oh_world *world, oh_unit_data *unit, const oh_def *def, const oh_origin *origin,
                                    oh_instance_data **instance)
 {
     oh_instance_data *applied = def->stacking.mode == OH_STACK_SEPARATE ? NULL : oh_instance_first(world, unit, def);
     if (!applied)
-        return (*instance = oh_plain_apply_anew(world, unit, def, &origin)) ? OH_REASON_NONE : OH_REASON_ERROR;
+        return (*instance = oh_plain_apply_anew(world, unit, def, origin)) ? OH_REASON_NONE : OH_REASON_ERROR;
     *instance = applied;
-    return OH_LIKELY(oh_plain_apply_again(world, unit, applied, &origin))
+    return OH_LIKELY(oh_plain_apply_again(world, unit, applied, origin))
                ? OH_REASON_NONE
-               : oh_effect_apply_one_fully(world, unit, def, origin, instance);
+               : oh_effect_apply_one_fully(world, unit, def, *origin, instance);
 }
 
 /* Like oh_effect_apply(), for one stack with nothing else said. */
@@ -119,7 +119,7 @@ OH_INLINE oh_reason oh_effect_apply_one(oh_world *world, oh_unit_data *unit, con
                                         oh_instance_data **instance)
 {
     return OH_LIKELY(oh_applies_plainly(world, unit, def))
-               ? oh_plain_apply(world, unit, def, *origin, instance)
+               ? oh_plain_apply(world, unit, def, origin, instance)
                : oh_effect_apply_one_fully(world, unit, def, *origin, instance);
 }
 

@@ -26,10 +26,9 @@ OH_INLINE bool oh_answer(oh_call *call, oh_value result)
 
 OH_INLINE oh_origin oh_origin_of(const oh_world *world, const oh_call *call)
 {
-    oh_origin origin = world->frame ? oh_frame_origin(world, world->frame) : (oh_origin){.level = 1};
-    if (OH_GIVEN(SOURCE))
-        origin.source = OH_ARG(SOURCE).unit;
-    return origin;
+    oh_origin own = world->frame ? oh_frame_origin(world, world->frame) : (oh_origin){.level = 1};
+    /* Made anew, since copying a struct that was just written in parts stalls the processor. */
+    return (oh_origin){.source = OH_ARG_OR(SOURCE, unit, own.source), .via = own.via, .level = own.level};
 }
 
 /* The instance that `bound = true` means, or NULL. False after an error. */
