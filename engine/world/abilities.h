@@ -2,6 +2,7 @@
 #ifndef OH_WORLD_ABILITIES_H
 #define OH_WORLD_ABILITIES_H
 
+#include "world/binding_list.h"
 #include "world/instances.h"
 
 /* Which abilities a verb means. All NULL and OH_NONE: every one. */
@@ -46,17 +47,11 @@ void oh_ability_revoke(oh_world *world, oh_unit_data *unit, oh_skills skill);
 void oh_ability_forget(oh_world *world, const oh_instance_data *instance);
 void oh_abilities_lend(oh_world *world, oh_instance_data *holder, bool on);
 typedef bool oh_binding_test(const oh_world *world, const oh_binding *binding, const void *context);
-void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_test *goes, const void *context);
+/* The search must find all that go. */
+void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_search search, oh_binding_test *goes,
+                      const void *context);
 /* Puts an ability's flag and slot in line with its owner's bindings. */
 void oh_ability_rebind(oh_world *world, oh_instance_data *instance);
-
-/* crowd_bindings.c */
-/* Leaves in the unit's list only the newest of those that a crowd lends. */
-void oh_bindings_fold(oh_world *world, oh_unit_data *unit);
-/* For a member that goes off: the next newest takes the place of each binding of its that was listed. */
-void oh_bindings_hand_on(oh_world *world, oh_unit_data *unit, const oh_instance_data *holder);
-/* All of them, oldest first. Sets *count to 0 on failure. */
-oh_binding *oh_bindings_unfold(oh_world *world, const oh_unit_data *unit, oh_arena *arena, uint32_t *count);
 
 /* casts.c: each gives OH_REASON_NONE, why it refused, or OH_REASON_ERROR. Without `acts` they only answer. */
 oh_reason oh_cast_activate(oh_world *world, oh_unit_data *unit, oh_skills skill, const oh_aim *aim, bool acts,

@@ -21,6 +21,12 @@ oh_instance_data *oh_skill_find(const oh_world *world, const oh_unit_data *unit,
     if (skill.ability)
         return oh_instance_first(world, unit, skill.ability);
     /* The newest binding of a slot hides the others. */
+    if (OH_UNLIKELY(unit->late_bindings) && skill.slot) {
+        oh_binding_search search = {OH_BINDINGS_IN_SLOT, (uint32_t)(skill.slot - world->rules->slots)};
+        const oh_binding *late = oh_late_binding(world, unit, search);
+        if (late)
+            return oh_instance_at(world, late->ability);
+    }
     for (uint32_t i = unit->bindings.count; skill.slot && i-- > 0;)
         if (bindings_of(world, unit)[i].slot == skill.slot)
             return oh_instance_at(world, bindings_of(world, unit)[i].ability);
@@ -59,6 +65,10 @@ void oh_ability_rebind(oh_world *world, oh_instance_data *instance)
     for (uint32_t i = 0; i < unit->bindings.count; i++)
         if (bindings_of(world, unit)[i].ability == oh_id_slot(instance->id))
             take_binding(world, instance, bindings_of(world, unit)[i].slot);
+    const oh_binding *late =
+        oh_late_binding(world, unit, (oh_binding_search){OH_BINDINGS_OF, oh_id_slot(instance->id)});
+    if (late)
+        take_binding(world, instance, late->slot);
     announce(world, instance, unit);
     if (!(instance->flags & OH_INSTANCE_GRANTED) && oh_is_casting(instance) && !world->loading)
         oh_cast_end(world, instance, OH_REASON_CANCELLED);
@@ -88,33 +98,29 @@ static oh_instance_data *create(oh_world *world, oh_unit_data *unit, oh_binding_
     return instance;
 }
 
-/* In one pass, however many go. Returns the newest slot that one of them had. */
-static const oh_slot_def *erase(oh_world *world, oh_unit_data *unit, uint32_t ability, oh_binding_test *goes,
-                                const void *context)
+/* Gives those that went, in the scratch arena. */
+static oh_bindings take_out(oh_world *world, oh_unit_data *unit, oh_binding_search search, oh_binding_test *goes,
+                            const void *context)
 {
-    oh_binding *bindings = bindings_of(world, unit);
-    const oh_slot_def *slot = NULL;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        if (bindings[i].ability != ability || !goes(world, &bindings[i], context))
-            bindings[kept++] = bindings[i];
-        else if (bindings[i].slot)
-            slot = bindings[i].slot;
+    oh_bindings found = oh_bindings_copy(world, unit, search, &world->scratch);
+    oh_bindings gone = {found.items};
+    for (uint32_t i = 0; i < found.count; i++) {
+        if (!goes(world, &found.items[i], context))
+            continue;
+        oh_binding_remove(world, unit, found.items[i]);
+        gone.items[gone.count++] = found.items[i];
     }
-    unit->bindings.count = kept;
-    return slot;
+    return gone;
 }
 
-void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_test *goes, const void *context)
+void oh_bindings_drop(oh_world *world, oh_unit_data *unit, oh_binding_search search, oh_binding_test *goes,
+                      const void *context)
 {
-    for (uint32_t i = 0; i < unit->bindings.count; i++) {
-        oh_binding binding = bindings_of(world, unit)[i];
-        if (!goes(world, &binding, context))
-            continue;
-        erase(world, unit, binding.ability, goes, context);
-        oh_ability_rebind(world, oh_instance_at(world, binding.ability));
-        i = UINT32_MAX; /* Ending a cast may have changed them. */
-    }
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_bindings gone = take_out(world, unit, search, goes, context);
+    for (uint32_t i = 0; i < gone.count; i++)
+        oh_ability_rebind(world, oh_instance_at(world, gone.items[i].ability));
+    oh_arena_rewind(&world->scratch, mark);
 }
 
 struct choice {
@@ -130,60 +136,57 @@ static bool is_chosen(const oh_world *world, const oh_binding *binding, const vo
            (!choice->ability || binding->ability == choice->ability);
 }
 
+/* Returns the slot that it had, or NULL. */
+static const oh_slot_def *take_out_direct_grant(oh_world *world, oh_unit_data *unit, uint32_t ability)
+{
+    oh_arena_mark mark = oh_arena_here(&world->scratch);
+    oh_bindings gone = take_out(world, unit, (oh_binding_search){OH_BINDINGS_OWN, ability}, is_chosen,
+                                &(struct choice){OH_GRANTED_DIRECTLY, OH_GRANTED_DIRECTLY, ability});
+    const oh_slot_def *slot = gone.count ? gone.items[gone.count - 1].slot : NULL;
+    oh_arena_rewind(&world->scratch, mark);
+    return slot;
+}
+
 oh_instance_data *oh_ability_grant(oh_world *world, oh_unit_data *unit, oh_binding_def binding, uint64_t holder)
 {
     oh_instance_data *instance = oh_instance_first(world, unit, binding.ability);
-    bool is_new = !instance;
-    if (is_new)
-        instance = create(world, unit, binding);
-    if (!instance)
-        return NULL;
-    uint32_t slot = oh_id_slot(instance->id);
     /* Granting it again moves it. */
-    const oh_slot_def *old = holder == OH_GRANTED_DIRECTLY && !is_new
-                                 ? erase(world, unit, slot, is_chosen, &(struct choice){holder, holder})
-                                 : NULL;
+    const oh_slot_def *old =
+        instance && holder == OH_GRANTED_DIRECTLY ? take_out_direct_grant(world, unit, oh_id_slot(instance->id)) : NULL;
+    if (!instance)
+        instance = create(world, unit, binding);
     binding.slot = binding.slot ? binding.slot : old;
-    uint32_t rank = unit->bindings.count ? bindings_of(world, unit)[unit->bindings.count - 1].rank + 1 : 0;
-    oh_binding *added = OH_VEC_APPEND(world, &unit->bindings, oh_binding);
-    if (!added)
+    if (!instance || !oh_binding_add(world, unit, (oh_binding){holder, oh_id_slot(instance->id), .slot = binding.slot}))
         return NULL;
-    *added = (oh_binding){holder, slot, rank, binding.slot};
     take_binding(world, instance, binding.slot);
     announce(world, instance, unit);
     return instance;
 }
 
-static void unbind(oh_world *world, oh_unit_data *unit, uint64_t lowest_holder, uint64_t highest_holder,
-                   uint32_t ability)
-{
-    oh_bindings_drop(world, unit, is_chosen, &(struct choice){lowest_holder, highest_holder, ability});
-}
-
 void oh_ability_revoke(oh_world *world, oh_unit_data *unit, oh_skills skill)
 {
     const oh_instance_data *instance = oh_skill_find(world, unit, skill);
-    if (instance)
-        unbind(world, unit, OH_GRANTED_DIRECTLY, OH_GRANTED_BY_KIND, oh_id_slot(instance->id));
+    uint32_t ability = instance ? oh_id_slot(instance->id) : 0;
+    if (ability)
+        oh_bindings_drop(world, unit, (oh_binding_search){OH_BINDINGS_OWN, ability}, is_chosen,
+                         &(struct choice){OH_GRANTED_DIRECTLY, OH_GRANTED_BY_KIND, ability});
 }
 
 void oh_ability_forget(oh_world *world, const oh_instance_data *instance)
 {
-    unbind(world, oh_owner(world, instance), 0, UINT64_MAX, oh_id_slot(instance->id));
+    uint32_t ability = oh_id_slot(instance->id);
+    oh_bindings_drop(world, oh_owner(world, instance), (oh_binding_search){OH_BINDINGS_OF, ability}, is_chosen,
+                     &(struct choice){0, UINT64_MAX, ability});
 }
 
 void oh_abilities_lend(oh_world *world, oh_instance_data *holder, bool on)
 {
     const oh_def *def = holder->def;
     oh_unit_data *unit = oh_owner(world, holder);
-    bool crowds = def->ability_count && def->traits & OH_TRAIT_CROWDS;
-    if (!on && crowds)
-        oh_bindings_hand_on(world, unit, holder);
     if (!on && def->ability_count)
-        unbind(world, unit, holder->id, holder->id, 0);
+        oh_bindings_drop(world, unit, (oh_binding_search){OH_BINDINGS_LENT, oh_id_slot(holder->id)}, is_chosen,
+                         &(struct choice){holder->id, holder->id});
     for (uint32_t i = 0; on && i < def->ability_count && oh_exists(unit); i++)
         if (!oh_ability_grant(world, unit, def->abilities[i], holder->id))
             oh_log_fault(world, def, "abilities", def->place);
-    if (on && crowds)
-        oh_bindings_fold(world, unit);
 }

@@ -261,7 +261,7 @@ void oh_state_rebuild(oh_loading *loading)
     derive(world, loading);
     world->loading = false;
     /* Gains come first, so that what moves from one holder to another never leaves. */
-    oh_saved_bindings held = {0};
+    oh_bindings held = {0};
     EACH_SAVED(saved) {
         if (is_unit(saved))
             held = oh_bindings_sort(loading, saved->unit);

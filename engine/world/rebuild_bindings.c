@@ -11,18 +11,16 @@ static int by_holder(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-oh_saved_bindings oh_bindings_sort(oh_loading *loading, const oh_unit_data *unit)
+oh_bindings oh_bindings_sort(oh_loading *loading, const oh_unit_data *unit)
 {
-    oh_world *world = loading->codec.world;
-    uint32_t count;
-    oh_binding *items = oh_bindings_unfold(world, unit, &loading->arena, &count);
-    if (items)
-        qsort(items, count, sizeof *items, by_holder);
-    return (oh_saved_bindings){items, count};
+    oh_bindings all = oh_bindings_copy(loading->codec.world, unit, (oh_binding_search){0}, &loading->arena);
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, by_holder);
+    return all;
 }
 
 /* With no slot given: in any slot. */
-static bool was_bound(const oh_world *world, const oh_saved_bindings *held, uint64_t holder, const oh_def *ability,
+static bool was_bound(const oh_world *world, const oh_bindings *held, uint64_t holder, const oh_def *ability,
                       const oh_binding_def *exactly)
 {
     uint32_t low = 0;
@@ -48,7 +46,7 @@ static bool was_innate(const oh_saved *saved, const oh_def *ability)
     return false;
 }
 
-void oh_bindings_add_new(oh_world *world, const oh_saved *saved, const oh_saved_bindings *held)
+void oh_bindings_add_new(oh_world *world, const oh_saved *saved, const oh_bindings *held)
 {
     const oh_def *def = saved->instance ? saved->instance->def : saved->unit->kind;
     uint64_t holder = saved->instance ? saved->instance->id : OH_GRANTED_BY_KIND;
@@ -77,6 +75,5 @@ static bool is_old(const oh_world *world, const oh_binding *binding, const void 
 
 void oh_bindings_drop_old(oh_world *world, oh_unit_data *unit)
 {
-    oh_bindings_drop(world, unit, is_old, unit->kind);
-    oh_bindings_fold(world, unit);
+    oh_bindings_drop(world, unit, (oh_binding_search){0}, is_old, unit->kind);
 }

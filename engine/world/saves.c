@@ -164,11 +164,9 @@ static void code_streams(oh_codec *codec, oh_unit_data *unit)
 static void code_bindings(oh_codec *codec, oh_unit_data *unit)
 {
     oh_world *world = codec->world;
-    uint32_t count;
-    const oh_binding *all = oh_bindings_unfold(world, unit, &world->scratch, &count);
-    count = oh_code_length(codec, count);
-    for (uint32_t i = 0; i < count; i++) {
-        oh_binding binding = codec->out ? all[i] : (oh_binding){0};
+    oh_bindings all = oh_bindings_copy(world, unit, (oh_binding_search){0}, &world->scratch);
+    for (uint32_t count = oh_code_length(codec, all.count), i = 0; i < count; i++) {
+        oh_binding binding = codec->out ? all.items[i] : (oh_binding){0};
         const oh_def *def = codec->out ? oh_instance_at(world, binding.ability)->def : NULL;
         bool innate = binding.holder == OH_GRANTED_BY_KIND;
         oh_code_flag(codec, &innate);
@@ -178,10 +176,10 @@ static void code_bindings(oh_codec *codec, oh_unit_data *unit)
         const oh_symbol *slot = oh_code_name(codec, binding.slot ? binding.slot->name : NULL, OH_MEANS_SLOT);
         const oh_instance_data *ability =
             !codec->out && def && def->kind == OH_KIND_ABILITY ? oh_instance_first(world, unit, def) : NULL;
-        oh_binding *kept = ability ? OH_VEC_APPEND(world, &unit->bindings, oh_binding) : NULL;
-        if (kept)
-            *kept = (oh_binding){innate ? OH_GRANTED_BY_KIND : binding.holder, oh_id_slot(ability->id), i,
-                                 slot ? slot->slot : NULL};
+        if (ability)
+            oh_binding_add(world, unit,
+                           (oh_binding){innate ? OH_GRANTED_BY_KIND : binding.holder, oh_id_slot(ability->id),
+                                        .slot = slot ? slot->slot : NULL});
     }
 }
 

@@ -73,13 +73,9 @@ bool oh_save_file_load(oh_world *world, const void *bytes, size_t size, oh_repor
 void oh_state_rebuild(oh_loading *loading);
 
 /* rebuild_bindings.c: abilities follow what their holders' definitions now say. */
-typedef struct oh_saved_bindings {
-    oh_binding *items; /* By holder. */
-    uint32_t count;
-} oh_saved_bindings;
-
-oh_saved_bindings oh_bindings_sort(oh_loading *loading, const oh_unit_data *unit);
-void oh_bindings_add_new(oh_world *world, const oh_saved *saved, const oh_saved_bindings *held);
+/* By holder. */
+oh_bindings oh_bindings_sort(oh_loading *loading, const oh_unit_data *unit);
+void oh_bindings_add_new(oh_world *world, const oh_saved *saved, const oh_bindings *held);
 void oh_bindings_drop_old(oh_world *world, oh_unit_data *unit);
 
 /* snapshots.c: false when memory ran out. */

@@ -86,6 +86,7 @@ typedef struct oh_unit_data {
     oh_vec3 at, facing;
     oh_tree crowds, unlisted; /* See holdings.h. */
     oh_tree watchers;         /* See watchers.c. */
+    oh_tree late_bindings;    /* See binding_list.h. */
     oh_vec holdings;          /* oh_holding */
     oh_vec listeners;         /* oh_listener, in the order in which they run */
     oh_vec modifiers;         /* oh_applied, by attribute and then by age */

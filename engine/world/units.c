@@ -319,7 +319,8 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
     if (!oh_exists(unit))
         return;
     unit->flags &= ~(uint32_t)(OH_UNIT_EXISTS | OH_UNIT_ALIVE | OH_UNIT_DYING);
-    unit->modifiers.count = unit->listeners.count = unit->bindings.count = 0;
+    unit->modifiers.count = unit->listeners.count = 0;
+    oh_bindings_clear(world, unit);
     unit->heard = 0;
     unit->listener_edits++;
     oh_spawner_recount(world, unit);

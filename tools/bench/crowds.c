@@ -209,11 +209,13 @@ static void share_one_aura(struct pass *pass, const struct workload *workload)
 static void differ(struct pass *pass, const struct workload *workload)
 {
     char text[1024];
-    int size = snprintf(
-        text, sizeof text,
-        "attribute 'Attack' {} attribute 'Might' { base = 1 } pool 'Health' { max = 1e9 } unit 'Unit' {}\n"
-        "tags { 'Status' } for i = 1, %d do tags { 'Status.S' .. i } effect('E' .. i) { duration = 10, %s } end",
-        (int)workload->size, workload->variant);
+    int size =
+        snprintf(text, sizeof text,
+                 "attribute 'Attack' {} attribute 'Might' { base = 1 } pool 'Health' { max = 1e9 } unit 'Unit' {}\n"
+                 "slot 'Primary' {} for i = 1, %d do\n"
+                 "  tags { 'Status.S' .. i } ability('A' .. i) {} effect('E' .. i) { duration = 10, %s }\n"
+                 "end",
+                 (int)workload->size, workload->variant);
     oh_source source = {"scripts/different.lua", text, (size_t)size};
     oh_rules *rules = load(&(oh_rules_def){.sources = &source, .source_count = 1});
     struct crowd crowd = {create_world(rules, NULL), .count = (uint32_t)workload->size};
@@ -265,6 +267,7 @@ const struct workload crowd_workloads[] = {
     ON_ONE_UNIT("different-followers", differ, "modifiers = { { 'Attack', add = self.owner:stacks('E' .. i) } }"),
     ON_ONE_UNIT("different-listeners", differ, ADDS_ONE ", ModifyIncomingDamage = hit:add(1), OnHit = self.owner:heal(1)"),
     ON_ONE_UNIT("different-crowds", differ, ADDS_ONE ", stacking = 'separate', ModifyIncomingDamage = hit:add(1)"),
+    ON_ONE_UNIT("different-lenders", differ, ADDS_ONE ", abilities = { Primary = 'A' .. i }"),
     ON_ONE_UNIT("different-tags", differ, ADDS_ONE ", grants = { 'Status.S' .. i }"),
     ON_ONE_UNIT("different-guards", differ, ADDS_ONE ", immune_to = { 'Status.S' .. i }"),
     ON_MANY_UNITS("one-source", follow_one_source, "Inspired"),

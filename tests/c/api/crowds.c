@@ -51,16 +51,6 @@ static void expect_values(oh_unit unit, const member *members, uint32_t count)
                 get(unit, modified[i]), expected[i]);
 }
 
-static void expect_the_same_hash_once_loaded(void)
-{
-    uint64_t hash = hash_of(world);
-    oh_bytes *save;
-    OK(oh_world_save(world, &save));
-    OK(oh_world_load(world, save->data, save->size, NULL));
-    oh_bytes_destroy(save);
-    ck_assert(hash_of(world) == hash);
-}
-
 static void expect_the_same_once_loaded(oh_unit unit)
 {
     double before[COUNT(modified)];
@@ -180,17 +170,6 @@ TEST(stacks_with_timers_of_their_own_run_out_in_order_of_time)
     ck_assert_uint_eq(stacks(dummy, "Each"), 0);
 }
 
-static const char *primary_of(oh_unit unit)
-{
-    const oh_ability_info *abilities;
-    uint32_t count;
-    OK(oh_unit_abilities(world, unit, &abilities, &count));
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(abilities[i].slot, "Primary") == 0)
-            return abilities[i].name;
-    return "";
-}
-
 TEST(a_slot_holds_what_the_latest_of_many_lenders_lent)
 {
     add_rules("ability 'Jab' {} ability 'Kick' {} ability 'Bow' {}\n"
@@ -204,7 +183,7 @@ TEST(a_slot_holds_what_the_latest_of_many_lenders_lent)
     uint32_t count = 0;
     dice luck = {2};
     for (uint32_t call = 0; call < MOST; call++) {
-        uint32_t choice = count ? dice_below(&luck, 10) : 0;
+        uint32_t choice = count && call > MOST / 5 ? dice_below(&luck, 10) : 0;
         if (choice < 4) {
             lenders[count].jabs = dice_percent(&luck, 50);
             lenders[count].instance = apply(knight, lenders[count].jabs ? "Jabs" : "Kicks");

@@ -231,3 +231,24 @@ const oh_event *take_event(oh_event_type type)
 {
     return find_event(oh_world_events(world), type);
 }
+
+const char *primary_of(oh_unit unit)
+{
+    const oh_ability_info *abilities;
+    uint32_t count;
+    OK(oh_unit_abilities(world, unit, &abilities, &count));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(abilities[i].slot, "Primary") == 0)
+            return abilities[i].name;
+    return "";
+}
+
+void expect_the_same_hash_once_loaded(void)
+{
+    uint64_t hash = hash_of(world);
+    oh_bytes *save;
+    OK(oh_world_save(world, &save));
+    OK(oh_world_load(world, save->data, save->size, NULL));
+    oh_bytes_destroy(save);
+    ck_assert(hash_of(world) == hash);
+}

@@ -78,6 +78,10 @@ oh_instance_info about_instance(oh_instance instance);
 oh_field field_of(oh_instance instance, const char *name);
 void advance(double seconds);
 uint64_t hash_of(oh_world *of);
+/* Saves the world, and loads it again. */
+void expect_the_same_hash_once_loaded(void);
+/* The ability in its Primary slot, or "". */
+const char *primary_of(oh_unit unit);
 /* Takes the waiting events, and gives the first of this type. */
 const oh_event *take_event(oh_event_type type);
 const oh_event *find_event(oh_events events, oh_event_type type);

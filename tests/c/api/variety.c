@@ -44,16 +44,6 @@ static void change_one(model *m, uint32_t call)
     }
 }
 
-static void save_and_load(void)
-{
-    uint64_t hash = hash_of(world);
-    oh_bytes *save;
-    OK(oh_world_save(world, &save));
-    OK(oh_world_load(world, save->data, save->size, NULL));
-    oh_bytes_destroy(save);
-    ck_assert(hash_of(world) == hash);
-}
-
 static void expect_instances(const model *m)
 {
     oh_instances instances;
@@ -91,7 +81,7 @@ TEST(different_modifiers_add_up_and_are_the_same_to_the_bit_after_a_load)
         if (call % 50 != 49)
             continue;
         expect_instances(&m);
-        save_and_load();
+        expect_the_same_hash_once_loaded();
         ck_assert_double_eq(get(m.unit, "Sum"), value);
     }
 }
@@ -107,7 +97,7 @@ TEST(different_rules_run_by_priority_and_then_by_age)
     for (uint32_t call = 0; call < CALLS; call++) {
         change_one(&m, call);
         if (call % 100 == 99)
-            save_and_load();
+            expect_the_same_hash_once_loaded();
         uint32_t trace = 0;
         for (uint32_t priority = 3; priority--;) {
             for (const struct held *one = m.held; one < m.held + m.count; one++) {
@@ -135,7 +125,7 @@ TEST(a_tag_is_guarded_while_any_of_its_guards_is_on)
     for (uint32_t call = 0; call < CALLS; call++) {
         change_one(&m, call);
         if (call % 100 == 99)
-            save_and_load();
+            expect_the_same_hash_once_loaded();
         uint32_t harm = dice_below(&m.luck, 100);
         bool immune = false;
         bool blocked = false;
@@ -175,7 +165,7 @@ TEST(abilities_that_come_late_keep_their_order_and_share_their_cooldown)
     OK(oh_unit_grant(world, unit, named("A0"), (oh_slot){0}));
     OK(oh_unit_grant(world, unit, named("A1"), (oh_slot){0}));
     OK(oh_unit_activate(world, unit, skill("A1"), NULL));
-    for (int round = 0; round < 2; round++, save_and_load()) {
+    for (int round = 0; round < 2; round++, expect_the_same_hash_once_loaded()) {
         const oh_ability_info *abilities;
         uint32_t count;
         OK(oh_unit_abilities(world, unit, &abilities, &count));
@@ -184,6 +174,37 @@ TEST(abilities_that_come_late_keep_their_order_and_share_their_cooldown)
             ck_assert_str_eq(abilities[i].name, numbered("A", (i + 2) % 3));
         REFUSED(OH_REASON_COOLDOWN, oh_unit_activate(world, unit, skill("A2"), NULL));
     }
+}
+
+TEST(different_lenders_and_grants_keep_their_abilities_and_the_newest_has_the_slot)
+{
+    add_rules("for i = 0, 199 do ability('A' .. i) {}\n"
+              "  effect('E' .. i) { duration = 9, abilities = { 'A' .. i // 2, Primary = 'A' .. i // 2 } } end");
+    static model m;
+    m = (model){spawn("Dummy"), .luck = {5}};
+    bool granted[KINDS] = {0};
+    for (uint32_t call = 0; call < CALLS; call++) {
+        change_one(&m, call);
+        uint32_t one = dice_below(&m.luck, KINDS);
+        oh_definition ability = named(numbered("A", one));
+        granted[one] = dice_percent(&m.luck, 50);
+        OK(granted[one] ? oh_unit_grant(world, m.unit, ability, (oh_slot){0}) : oh_unit_revoke(world, m.unit, ability));
+        if (call % 100 == 99)
+            expect_the_same_hash_once_loaded();
+        one = dice_below(&m.luck, KINDS);
+        bool has = granted[one];
+        for (const struct held *lender = m.held; lender < m.held + m.count; lender++)
+            has |= !lender->off && lender->kind / 2 == one;
+        QUIETLY(oh_unit_activate(world, m.unit, skill(numbered("A", one)), NULL) == (has ? OH_OK : OH_REFUSED),
+                "call %u", call);
+    }
+    OK(oh_unit_grant(world, m.unit, named("A150"), oh_find_slot(oh_world_rules(world), "Primary")));
+    OK(oh_unit_grant(world, m.unit, named("A151"), oh_find_slot(oh_world_rules(world), "Primary")));
+    OK(oh_unit_grant(world, m.unit, named("A150"), (oh_slot){0}));
+    ck_assert_str_eq(primary_of(m.unit), "A150");
+    OK(oh_unit_revoke(world, m.unit, named("A150")));
+    ck_assert_str_eq(primary_of(m.unit), "A151");
+    OK(oh_unit_despawn(world, m.unit));
 }
 
 TEST(a_tag_finds_the_late_effects_and_casts_under_it)
@@ -220,7 +241,7 @@ TEST(each_formula_follows_its_own_definition)
     for (uint32_t call = 0; call < CALLS; call++) {
         change_one(&m, call);
         if (call % 300 == 299)
-            save_and_load();
+            expect_the_same_hash_once_loaded();
         uint32_t sum = 0;
         for (const struct held *one = m.held; one < m.held + m.count; one++)
             sum += one->kind;
