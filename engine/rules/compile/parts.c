@@ -1,7 +1,15 @@
 /* The keys of a definition whose values are lists or maps: modifiers, items, abilities, costs, cues and hitboxes. */
 #include "rules/compile/schema.h"
 
-enum { MOST_MODIFIERS = 1000 };
+/* Loading a save compares each of a definition's items and abilities with all that it had. */
+static bool is_short_enough(oh_compiler *c, const oh_entry *entry)
+{
+    enum { MOST = 1000 };
+    bool fits = entry->value->count + entry->value->entry_count <= MOST;
+    if (!fits)
+        oh_compile_error(c, OH_CODE_LIMIT, entry->place, "its %s pass the limit of %d", entry->key, MOST);
+    return fits;
+}
 
 void oh_read_stacking(oh_compiler *c, const oh_entry *entry, void *target)
 {
@@ -107,10 +115,8 @@ void oh_read_modifiers(oh_compiler *c, const oh_entry *entry, void *target)
     size_t room = 0;
     for (uint32_t i = 0; i < list->count; i++)
         room += list->items[i]->entry_count;
-    if (list->count > MOST_MODIFIERS) {
-        oh_compile_error(c, OH_CODE_LIMIT, entry->place, "its modifiers pass the limit of %d", MOST_MODIFIERS);
+    if (!is_short_enough(c, entry))
         return;
-    }
     def->modifiers = OH_COMPILE_NEW(c, oh_modifier, room);
     for (uint32_t i = 0; def->modifiers && i < list->count; i++)
         read_modifier(c, list->items[i], oh_place_of(list->items[i], entry->place), def);
@@ -137,7 +143,8 @@ static void read_amounts(oh_compiler *c, const oh_entry *entry, const oh_key *ke
     static const oh_syntax one = {.kind = OH_SYNTAX_CONSTANT, .value = {.type = OH_TYPE_NUMBER, .number = 1}};
     const oh_syntax *table = entry->value;
     bool may_list = key->names == OH_MEANS_ITEM;
-    if (!(may_list ? oh_compile_expect_table : oh_compile_only_keys)(c, table, entry->key, entry->place))
+    if (!(may_list ? oh_compile_expect_table : oh_compile_only_keys)(c, table, entry->key, entry->place) ||
+        (may_list && !is_short_enough(c, entry)))
         return;
     amounts->items = OH_COMPILE_NEW(c, oh_amount, table->count + table->entry_count);
     for (uint32_t i = 0; amounts->items && i < table->count; i++) {
@@ -201,7 +208,7 @@ void oh_read_abilities(oh_compiler *c, const oh_entry *entry, void *target)
 {
     oh_def *def = target;
     const oh_syntax *table = entry->value;
-    if (!oh_compile_expect_table(c, table, entry->key, entry->place))
+    if (!oh_compile_expect_table(c, table, entry->key, entry->place) || !is_short_enough(c, entry))
         return;
     def->abilities = OH_COMPILE_NEW(c, oh_binding_def, table->count + table->entry_count);
     for (uint32_t i = 0; def->abilities && i < table->count; i++)

@@ -275,3 +275,26 @@ TEST(a_circle_among_late_modifiers_is_reported_and_heals_when_broken)
     OK(oh_unit_remove(world, unit, named("Envy"), OH_ALL_STACKS));
     ck_assert(get(unit, "Power") == 10 && get(other, "Power") == 20);
 }
+
+TEST(a_definition_lists_a_thousand_of_each_and_no_more)
+{
+    const char *const lists[][2] = {
+        {"modifiers", "{ 'Power', add = i }"}, {"items", "'I' .. i"}, {"abilities", "'A' .. i"}};
+    for (uint32_t i = 0; i < 2 * COUNT(lists); i++) {
+        char text[300];
+        (void)snprintf(text, sizeof text,
+                       "attribute 'Power' {} local list = {}\n"
+                       "for i = 1, %u do item('I' .. i) {} ability('A' .. i) {} list[i] = %s end\n"
+                       "unit 'Hoarder' { %s = list }",
+                       1000 + i % 2, lists[i / 2][1], lists[i / 2][0]);
+        oh_source source = text_source("hoard.lua", text);
+        oh_rules *loaded;
+        oh_report *report;
+        oh_rules_load(&(oh_rules_def){.sources = &source, .source_count = 1}, &loaded, &report);
+        const char *said = read_out(report);
+        ck_assert_msg((loaded == NULL) == i % 2, "%s: %s", lists[i / 2][0], said);
+        if (!loaded)
+            SAYS(said, "pass the limit of 1000");
+        oh_rules_release(loaded);
+    }
+}
