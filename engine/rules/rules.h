@@ -84,7 +84,7 @@ struct oh_rules {
     oh_tag_def *tags;
     oh_attribute_def *attributes;
     uint32_t tag_count, attribute_count;
-    uint32_t cell_count; /* Doubles in each unit. Its tag bits follow them. */
+    uint32_t cell_count; /* Doubles in each unit. */
     uint32_t tag_words;
     uint64_t heard; /* The triggers that any definition listens for on its owner. */
     oh_limits limits;
