@@ -273,7 +273,8 @@ void oh_casts_cancel(oh_world *world, oh_unit_data *unit, oh_skills skills, cons
     if (skills.slot)
         skills = (oh_skills){.ability = oh_cast_pressed(world, unit, skills)->def};
     oh_walk walk = skills.ability ? oh_walk_definition(world, unit, skills.ability)
-                                  : oh_walk_sought(world, unit, search_for(skills), NULL, NULL);
+                                  : oh_walk_sought(world, unit, search_for(skills), oh_def_is_of_kind,
+                                                   &(oh_kind){OH_KIND_ABILITY});
     for (oh_instance_data *instance; (instance = oh_walk_next(world, &walk));)
         if (instance != except && oh_skills_include(world, skills, instance))
             oh_cast_end(world, instance, OH_REASON_CANCELLED);

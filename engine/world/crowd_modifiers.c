@@ -21,6 +21,7 @@ static bool has_members(oh_world *world, oh_instance_data *instance)
     return rare && rare->members;
 }
 
+/* These readers are a crowd too, whose subject is the table of attributes. */
 const oh_tree_item *oh_crowded_reader_from(const oh_world *world, const oh_unit_data *unit, uint64_t key)
 {
     return oh_tree_from(world, oh_crowd_of(world, unit, world->rules->attributes), key);

@@ -155,11 +155,6 @@ static uint32_t gather(const oh_world *world, const oh_unit_data *unit, oh_holdi
     return count;
 }
 
-uint32_t oh_instance_count(const oh_world *world, const oh_unit_data *unit)
-{
-    return gather(world, unit, (oh_holding_search){0}, NULL, NULL, NULL);
-}
-
 static uint32_t drop_repeats(uint64_t *ids, uint32_t count)
 {
     uint32_t kept = 0;
@@ -190,7 +185,7 @@ oh_walk oh_walk_instances(oh_world *world, const oh_unit_data *unit)
     return oh_walk_where(world, unit, NULL, NULL);
 }
 
-static bool is_of_kind(const oh_world *world, const oh_def *def, const void *kind)
+bool oh_def_is_of_kind(const oh_world *world, const oh_def *def, const void *kind)
 {
     (void)world;
     return def->kind == *(const oh_kind *)kind;
@@ -199,7 +194,7 @@ static bool is_of_kind(const oh_world *world, const oh_def *def, const void *kin
 oh_walk oh_walk_kind(oh_world *world, const oh_unit_data *unit, oh_kind kind)
 {
     oh_holding_search search = {kind == OH_KIND_ABILITY ? OH_SOUGHT_ABILITY : OH_SOUGHT_ANY};
-    return oh_walk_sought(world, unit, search, is_of_kind, &kind);
+    return oh_walk_sought(world, unit, search, oh_def_is_of_kind, &kind);
 }
 
 oh_walk oh_walk_definition(oh_world *world, const oh_unit_data *unit, const oh_def *def)

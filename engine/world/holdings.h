@@ -5,7 +5,7 @@
 
 #include "world/trees.h"
 
-/* The tree that a unit keeps for a definition, a modifier or a rule; 0 if it has none. */
+/* The tree that a unit keeps for a part of the rules, such as a definition or a kin of modifiers; 0 if it has none. */
 oh_tree oh_crowd_of(const oh_world *world, const oh_unit_data *unit, const void *subject);
 /* These change that tree, and return it as it then is. */
 oh_tree oh_crowd_put(oh_world *world, oh_unit_data *unit, const void *subject, oh_tree_item item, oh_fold fold);
@@ -132,7 +132,6 @@ OH_INLINE void oh_instance_set_stacks(oh_world *world, oh_instance_data *instanc
 bool oh_instance_is_visible(const oh_instance_data *instance);
 oh_instance_data *oh_instance_find(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
 uint32_t oh_instance_stacks(const oh_world *world, const oh_unit_data *unit, const oh_def *def);
-uint32_t oh_instance_count(const oh_world *world, const oh_unit_data *unit);
 
 /* Instances as they are now, oldest first, for a loop that may end some or add others. It lives in the scratch arena.
  */
@@ -142,6 +141,7 @@ typedef struct oh_walk {
 } oh_walk;
 
 typedef bool oh_def_test(const oh_world *world, const oh_def *def, const void *context);
+bool oh_def_is_of_kind(const oh_world *world, const oh_def *def, const void *kind);
 
 oh_walk oh_walk_sought(oh_world *world, const oh_unit_data *unit, oh_holding_search search, oh_def_test *wanted,
                        const void *context);

@@ -82,7 +82,7 @@ void oh_listener_add(oh_world *world, const oh_instance_data *instance, const oh
     if (instance->def->traits & OH_TRAIT_CROWDS || unit->listeners.count >= FEW_LISTENERS) {
         bool listed = oh_crowd_of(world, unit, rule->crowd);
         oh_crowd_put(world, unit, rule->crowd, as_member(&listener), OH_FOLD_NONE);
-        if (listed)
+        if (listed || world->status)
             return;
         listener = (oh_listener){0, rule->crowd, rule->trigger};
     }

@@ -87,12 +87,12 @@ typedef struct oh_unit_data {
     oh_tree crowds, unlisted; /* See holdings.h. */
     oh_tree watchers;         /* See watchers.c. */
     oh_tree late_bindings;    /* See binding_list.h. */
-    oh_vec holdings;          /* oh_holding */
+    oh_vec holdings;          /* oh_holding, the first few */
     oh_vec listeners;         /* oh_listener, in the order in which they run */
     oh_vec modifiers;         /* oh_applied, by attribute and then by age */
     oh_vec tag_counts;        /* oh_tag_count, by tag */
     oh_vec adjustments;       /* oh_adjustment, by attribute */
-    oh_vec bindings;          /* oh_binding, oldest first */
+    oh_vec bindings;          /* oh_binding, the first few, oldest first */
     oh_vec streams;           /* oh_stream, by identity */
     double cells[];           /* Its attributes' current values, then what its pools need. */
 } oh_unit_data;
@@ -190,7 +190,7 @@ typedef struct oh_instance_data {
     oh_time began;
     const oh_def *via;
     /* Blocks in the heap, or 0. */
-    uint32_t cells; /* Its state, when each rule with a cooldown is ready, and its oh_crowd_members. */
+    uint32_t cells; /* Its state, when each rule with a cooldown is ready, and a crowding definition's members. */
     uint32_t part;  /* What its kind needs. */
     uint32_t steps, rare;
 } oh_instance_data;

@@ -26,7 +26,9 @@ OH_INLINE void oh_touch_named(oh_world *world, oh_unit_data *unit, uint64_t topi
 
 OH_INLINE void oh_touch_definition(oh_world *world, oh_unit_data *unit, const oh_def *def)
 {
-    oh_touch_named(world, unit, OH_TOPIC_DEFINITION(def->index), oh_name(OH_NAMES_DEFINITION, def->index));
+    /* No formula names a hidden kind. */
+    uint32_t name = def->kind < OH_KIND_COUNT ? oh_name(OH_NAMES_DEFINITION, def->index) : OH_ANY_NAME;
+    oh_touch_named(world, unit, OH_TOPIC_DEFINITION(def->index), name);
 }
 
 /* watch.c */

@@ -187,11 +187,11 @@ static OH_NOINLINE bool equip(oh_world *world, oh_unit_data *unit, const oh_spaw
         if (!oh_ability_grant(world, unit, kind->abilities[i], OH_GRANTED_BY_KIND))
             return false;
     oh_settle(world);
-    if (oh_exists(unit) && unit->holdings.count) {
+    if (oh_exists(unit) && (unit->holdings.count || unit->unlisted)) {
         fill_pools(world, unit, spawn->attributes);
         oh_settle(world);
     }
-    if (unit->bindings.count)
+    if (unit->bindings.count || unit->late_bindings)
         oh_abilities_recharge(world, unit, OH_EVERY_SKILL, INFINITY);
     return true;
 }

@@ -292,3 +292,34 @@ TEST(threads_share_rules_and_a_snapshot_and_get_the_same_fight)
     }
     free_rules();
 }
+
+/* The sizes differ, so that memory runs out at each step of adding the listeners. */
+TEST(a_stage_ends_when_memory_runs_out_as_its_listeners_come)
+{
+    enum { MOST_UNITS = 90 };
+    oh_rules *of = patched("local note = { self.owner:change('Power', 1) }\n"
+                           "effect 'Echo' { duration = 9, stacking = 'separate', OnHealed = { note, note, note } }\n"
+                           "item 'Bell' { OnHealed = { priority = 1, self.owner:apply 'Echo' } }\n"
+                           "unit 'Ringer' { items = { 'Bell' } }");
+    uint32_t failures = 0;
+    for (uint32_t count = 2; count <= MOST_UNITS; count++) {
+        ledger book = {0};
+        oh_world *starved = oh_world_create(of, &(oh_world_def){.allocator = counted_by(&book)});
+        oh_unit units[MOST_UNITS];
+        for (uint32_t i = 0; i < count; i++) {
+            oh_unit_spawn(starved, oh_find_unit_kind(of, "Ringer"), NULL, &units[i]);
+            oh_unit_apply(starved, units[i], oh_find_definition(of, "Stunned"), NULL, NULL);
+        }
+        oh_world_advance(starved, 2 * OH_SECOND);
+        oh_status status = oh_unit_heal(starved, units[0], 1, NULL, NULL);
+        book.refuse_from = book.requests + 1;
+        book.refuse_until = SIZE_MAX;
+        for (uint32_t i = 1; i < count && status == OH_OK; i++)
+            status = oh_unit_heal(starved, units[i], 1, NULL, NULL);
+        ck_assert(status == OH_OK || status == OH_OUT_OF_MEMORY);
+        failures += status != OH_OK;
+        oh_world_destroy(starved);
+    }
+    ck_assert_uint_gt(failures, 0);
+    oh_rules_release(of);
+}
