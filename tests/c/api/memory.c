@@ -293,13 +293,14 @@ TEST(threads_share_rules_and_a_snapshot_and_get_the_same_fight)
     free_rules();
 }
 
-/* The sizes differ, so that memory runs out at each step of adding the listeners. */
+/* The sizes differ, so that memory runs out at each step. The item's rules leave room in the list of listeners. */
 TEST(a_stage_ends_when_memory_runs_out_as_its_listeners_come)
 {
     enum { MOST_UNITS = 90 };
     oh_rules *of = patched("local note = { self.owner:change('Power', 1) }\n"
                            "effect 'Echo' { duration = 9, stacking = 'separate', OnHealed = { note, note, note } }\n"
-                           "item 'Bell' { OnHealed = { priority = 1, self.owner:apply 'Echo' } }\n"
+                           "item 'Bell' { OnHealed = { priority = 1, self.owner:apply 'Echo' },\n"
+                           "  OnDamaged = { note, note, note, note, note } }\n"
                            "unit 'Ringer' { items = { 'Bell' } }");
     uint32_t failures = 0;
     for (uint32_t count = 2; count <= MOST_UNITS; count++) {
