@@ -68,9 +68,10 @@ TEST(reads_follow_the_world_as_it_grows_and_is_restored)
 TEST(ids_outlast_a_reload_that_moves_every_name)
 {
     question asked = about_a_stunned_dummy();
-    add_rules("for i = 1, 300 do tags { 'A' .. i } attribute('A' .. i) { base = i } end");
+    add_rules("for i = 1, 1300 do tags { 'A' .. i } attribute('A' .. i) { base = i } end");
     expect(asked, OH_OK, 10, true);
     OK(oh_unit_add_tag(world, asked.unit, tag("A299")));
+    expect((question){asked.unit, attribute("Power"), tag("Status")}, OH_OK, 10, true);
     expect((question){asked.unit, attribute("A299"), tag("A299")}, OH_OK, 299, true);
     expect((question){asked.unit, attribute("A300"), tag("A300")}, OH_OK, 300, false);
 }
