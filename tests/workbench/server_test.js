@@ -5,6 +5,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import { after, before, beforeEach, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { command, eventually, makeProject, openTab, startWorkbench } from "./harness.js";
 import { files, MAGE, POST, rules } from "./small_game.js";
 
@@ -237,6 +238,53 @@ describe("what does not disturb the fight", () => {
     await eventually(() => tab.ask("frame", { version }));
     await step(30);
     assert.equal(await mageX(), 2);
+  });
+});
+
+describe("edits", () => {
+  async function open(context, gameFiles) {
+    const game = makeProject(gameFiles);
+    const server = await startWorkbench(game);
+    context.after(() => server.stop());
+    const own = await openTab(server);
+    await own.ask("pace", { paused: true });
+    const newsCount = async () => (await own.ask("frame")).news_count;
+    const hasEffect = async (name) => JSON.stringify(await own.ask("catalogue")).includes(name);
+    return { game, own, newsCount, hasEffect };
+  }
+
+  test("a file that is emptied while a reload reads the project loses no unit", async (context) => {
+    const spin = 'for _ = 1, 8e6 do end require "game"';
+    const { game, own, hasEffect } = await open(context, { "scripts/slow.lua": spin, "game.lua": rules });
+    const PATIENCE = 1000;
+    // A file that stays empty for longer is meant to load so, and a busy machine may take that long.
+    for (let round = 0, inTime = 0; inTime < 3; round++) {
+      await own.ask("restart", { name: "Practice" });
+      game.write("scripts/slow.lua", `${spin} -- ${round}`);
+      await sleep(40);
+      const emptied = performance.now();
+      game.write("game.lua", "");
+      await sleep(200);
+      game.write("game.lua", `${rules}effect "Round${round}" {}\n`);
+      const late = performance.now() - emptied > 0.9 * PATIENCE;
+      await eventually(() => hasEffect(`Round${round}`));
+      inTime += !late;
+      if (!late) assert.equal((await own.ask("frame")).units.filter(([number]) => number === MAGE).length, 1);
+    }
+  });
+
+  test("a folder that comes or goes is an edit only if it holds rules", async (context) => {
+    const { game, newsCount, hasEffect } = await open(context, files);
+    fs.mkdirSync(game.path("saves"));
+    await sleep(200);
+    fs.rmdirSync(game.path("saves"));
+    await sleep(200);
+    assert.equal(await newsCount(), 0);
+    game.write("../more/extra.lua", 'effect "Extra" {}');
+    fs.renameSync(game.path("../more"), game.path("scripts/more"));
+    await eventually(() => hasEffect("Extra"));
+    fs.renameSync(game.path("scripts/more"), game.path("../more"));
+    await eventually(async () => !(await hasEffect("Extra")));
   });
 });
 

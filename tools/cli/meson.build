@@ -10,6 +10,7 @@ command_sources = files(
   'output.c',
   'project.c',
   'real_time.c',
+  'reloader.c',
   'replay.c',
   'run.c',
   'serve.c',
@@ -18,6 +19,12 @@ command_sources = files(
   'watch.c',
 )
 
-command_dependencies = [onhit_net_objects_dep, dependency('jansson'), dependency('libuv'), libm]
+command_dependencies = [
+  onhit_net_objects_dep,
+  dependency('jansson'),
+  dependency('libuv'),
+  dependency('libxxhash'),
+  libm,
+]
 
 subdir('designer')

@@ -1,6 +1,6 @@
 /* onhit serve: runs an encounter round after round, for players who join from their workbenches. */
 #include "real_time.h"
-#include "watch.h"
+#include "reloader.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ struct host {
     } seats[MOST_SEATS];
     uint64_t clock;
     struct heartbeat heartbeat;
-    struct watcher watcher;
+    struct reloader reloader;
     int status;
 };
 
@@ -162,17 +162,13 @@ static void on_beat(void *user)
     fflush(stdout);
 }
 
-static void on_save(void *user)
+static void on_edit(void *user, oh_rules *rules, const oh_report *report)
 {
     struct host *host = user;
-    oh_report *report;
-    oh_rules *rules = load_rules_after(oh_world_rules(host->world), &host->project, NULL, &report);
     print_report(stderr, &host->project, report);
-    oh_report_destroy(report);
     if (!rules || oh_server_reload(host->server, rules) != OH_OK)
         complain(EXIT_FAILED, "that edit %s; the fight goes on under the old rules",
                  rules ? "is too large to send" : "did not load");
-    oh_rules_release(rules);
 }
 
 static int open_server(struct host *host)
@@ -205,15 +201,15 @@ static int open_server(struct host *host)
 static void run(struct host *host)
 {
     uv_loop_t *loop = need_memory(uv_default_loop());
-    watcher_open(&host->watcher, loop, on_save, host);
-    watcher_add(&host->watcher, host->project.folder);
+    host->reloader = (struct reloader){&host->project, on_edit, host};
+    reloader_open(&host->reloader, loop, oh_world_rules(host->world));
     host->heartbeat = (struct heartbeat){.on_beat = on_beat, .user = host};
     heartbeat_start(&host->heartbeat, loop);
     host->status = open_server(host);
     host->clock = uv_hrtime();
     if (host->status == EXIT_PASSED)
         uv_run(loop, UV_RUN_DEFAULT);
-    watcher_close(&host->watcher);
+    reloader_close(&host->reloader);
     close_loop(loop);
 }
 

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <xxhash.h>
 
-enum { SETTLING_MILLISECONDS = 20, PATIENCE_MILLISECONDS = 1000, MOST_FOLDERS = 2000 };
+/* Files must lie still for the settling time both before they are read and after. */
+enum { SETTLING_MILLISECONDS = 10, PATIENCE_MILLISECONDS = 1000, MOST_FOLDERS = 2000 };
 
 struct watched_folder {
     uv_fs_event_t event;
@@ -37,14 +39,27 @@ static void on_change(uv_fs_event_t *event, const char *name, int kind, int stat
 /* A save to a linked file is heard only in the folder where it really is. */
 static void add_link_target(file_list *folders, const char *path)
 {
-    struct stat link;
     char real[PATH_MAX];
-    if (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode) || !realpath(path, real))
+    if (!realpath(path, real))
         return;
     char *slash = strrchr(real, '/');
     slash[slash == real] = '\0';
     if (!has_path(folders, real))
         add_path(folders, real);
+}
+
+static void list_file(struct watcher *watcher, file_list *folders, const char *path)
+{
+    uv_fs_t request;
+    if (uv_fs_lstat(watcher->loop, &request, path, NULL) == 0) {
+        const uv_stat_t *file = &request.statbuf;
+        uint64_t facts[] = {file->st_ino, file->st_size, (uint64_t)file->st_ctim.tv_sec,
+                            (uint64_t)file->st_ctim.tv_nsec};
+        watcher->fingerprint += XXH3_64bits_withSeed(path, strlen(path), XXH3_64bits(facts, sizeof facts));
+        if (S_ISLNK(file->st_mode))
+            add_link_target(folders, path);
+    }
+    uv_fs_req_cleanup(&request);
 }
 
 /* Breadth first, so that under a huge tree it is the deepest folders that go unwatched. */
@@ -70,7 +85,7 @@ static void watch_tree(struct watcher *watcher, const char *root)
             if (is_folder(path))
                 add_path(&folders, path);
             else if (is_read_by_rules(path))
-                add_link_target(&folders, path);
+                list_file(watcher, &folders, path);
         }
         if (listing)
             closedir(listing);
@@ -93,6 +108,29 @@ static bool may_be_half_written(const file_list *changed)
     return false;
 }
 
+/* Returns whether the files differ from those of the last time. */
+static bool watch_afresh(struct watcher *watcher)
+{
+    uint64_t before = watcher->fingerprint;
+    watcher->fingerprint = 0;
+    /* The new watches start before the old ones end, so that no save falls between. */
+    struct watched_folder *old = watcher->folders;
+    watcher->folders = NULL;
+    for (size_t i = 0; i < watcher->roots.count; i++)
+        watch_tree(watcher, watcher->roots.paths[i]);
+    close_folders(old);
+    return watcher->fingerprint != before;
+}
+
+static void on_still_settled(uv_timer_t *timer)
+{
+    struct watcher *watcher = timer->data;
+    free_file_list(&watcher->changed);
+    watcher->changed = (file_list){0};
+    watcher->owes_save = false;
+    watcher->on_save(watcher->user);
+}
+
 static void on_settled(uv_timer_t *timer)
 {
     struct watcher *watcher = timer->data;
@@ -101,15 +139,14 @@ static void on_settled(uv_timer_t *timer)
         uv_timer_start(timer, on_settled, SETTLING_MILLISECONDS, 0);
         return;
     }
-    free_file_list(&watcher->changed);
-    watcher->changed = (file_list){0};
-    /* The new watches start before the old ones end, so that no save falls between. */
-    struct watched_folder *old = watcher->folders;
-    watcher->folders = NULL;
-    for (size_t i = 0; i < watcher->roots.count; i++)
-        watch_tree(watcher, watcher->roots.paths[i]);
-    close_folders(old);
-    watcher->on_save(watcher->user);
+    watcher->owes_save |= watch_afresh(watcher);
+    if (!watcher->owes_save)
+        return;
+    if (watcher->read_files)
+        watcher->read_files(watcher->user);
+    /* A save that began during the reading has not been heard yet. It will start the timer over. */
+    uv_update_time(watcher->loop);
+    uv_timer_start(timer, on_still_settled, SETTLING_MILLISECONDS, 0);
 }
 
 static bool is_watched(const struct watcher *watcher, const char *path)
@@ -138,6 +175,7 @@ static void on_change(uv_fs_event_t *event, const char *name, int kind, int stat
         return;
     if (!of_folder && !has_path(&watcher->changed, path))
         add_path(&watcher->changed, path);
+    watcher->owes_save |= !of_folder;
     watcher->last_change = uv_now(watcher->loop);
     uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
 }

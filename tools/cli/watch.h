@@ -13,6 +13,10 @@ struct watcher {
     file_list roots;
     file_list changed; /* Since the last save. */
     uint64_t last_change;
+    uint64_t fingerprint; /* Of the files that rules may read, as they were last listed. */
+    bool owes_save;
+    /* May be NULL. It comes before on_save, and again if a file changed in the meantime. */
+    void (*read_files)(void *user);
     void (*on_save)(void *user);
     void *user;
 };

@@ -240,14 +240,12 @@ void fight_announce(struct fight *fight, bool loaded, const oh_report *load, con
     fight->version++;
 }
 
-void fight_reload(struct fight *fight)
+void fight_reload(struct fight *fight, oh_rules *rules, const oh_report *load)
 {
-    oh_report *load;
     oh_report *changes = NULL;
-    oh_rules *rules = load_rules_after(fight->latest, &fight->project, NULL, &load);
     if (rules) {
         oh_rules_release(fight->latest);
-        fight->latest = rules;
+        fight->latest = oh_rules_share(rules);
     }
     if (rules && fight_is_live(fight)) {
         swap_in_latest(fight, &changes);
@@ -259,6 +257,5 @@ void fight_reload(struct fight *fight)
     }
     bool swapped = rules && (!fight_is_live(fight) || oh_world_rules(fight->shown.world) == rules);
     fight_announce(fight, swapped, swapped || !rules ? load : changes, swapped ? changes : NULL);
-    oh_report_destroy(load);
     oh_report_destroy(changes);
 }

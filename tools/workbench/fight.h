@@ -46,8 +46,8 @@ void fight_branch(struct fight *fight, bool again);
 oh_status fight_order(struct fight *fight, json_t *order, const char **problem);
 /* Stops the player's unit from acting on keys that nobody is holding any more. */
 void fight_lift_keys(struct fight *fight);
-/* Loads the project afresh. */
-void fight_reload(struct fight *fight);
+/* Takes up an edit. `rules` is NULL if it did not load. */
+void fight_reload(struct fight *fight, oh_rules *rules, const oh_report *load);
 /* Tells the tabs what came of a reload. */
 void fight_announce(struct fight *fight, bool loaded, const oh_report *load, const oh_report *changes);
 

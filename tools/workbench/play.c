@@ -1,6 +1,6 @@
 /* onhit play: runs a fight in real time, and serves the page that shows it. */
 #include "../cli/real_time.h"
-#include "../cli/watch.h"
+#include "../cli/reloader.h"
 #include "browser.h"
 #include "fight.h"
 #include "server.h"
@@ -12,7 +12,7 @@
 struct workbench {
     struct fight fight;
     struct server server;
-    struct watcher watcher;
+    struct reloader reloader;
     struct heartbeat heartbeat;
     struct browser browser;
 };
@@ -36,17 +36,16 @@ static void on_beat(void *fight)
     fight_keep_time(fight, uv_hrtime());
 }
 
-static void on_save(void *fight)
+static void on_edit(void *fight, oh_rules *rules, const oh_report *report)
 {
-    fight_reload(fight);
+    fight_reload(fight, rules, report);
 }
 
 static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
 {
     char address[64 + LONGEST_SECRET];
-    watcher_open(&bench->watcher, loop, on_save, &bench->fight);
-    if (!bench->fight.online)
-        watcher_add(&bench->watcher, bench->fight.project.folder);
+    bench->reloader = (struct reloader){bench->fight.online ? NULL : &bench->fight.project, on_edit, &bench->fight};
+    reloader_open(&bench->reloader, loop, bench->fight.latest);
     bench->heartbeat = (struct heartbeat){.on_beat = on_beat, .user = &bench->fight};
     heartbeat_start(&bench->heartbeat, loop);
     snprintf(address, sizeof address, "http://127.0.0.1:%d/?secret=%s", port, bench->server.secret);
@@ -57,7 +56,7 @@ static void run(struct workbench *bench, uv_loop_t *loop, int port, bool opens)
         browser_open(&bench->browser, loop, address);
     uv_run(loop, UV_RUN_DEFAULT);
     browser_tidy(&bench->browser);
-    watcher_close(&bench->watcher);
+    reloader_close(&bench->reloader);
 }
 
 static int serve(struct workbench *bench, const struct options *options)
