@@ -33,6 +33,15 @@ oh_status oh_rules_patch(const oh_rules *base, const oh_source *patch, oh_rules 
     return base && rules && is_sound(patch) ? oh_script_patch(base, patch, rules, report) : OH_BAD_ARGUMENT;
 }
 
+oh_status oh_rules_add_scenarios(const oh_rules *base, const char *path, oh_rules **rules, oh_report **report)
+{
+    if (report)
+        *report = NULL;
+    if (rules)
+        *rules = NULL;
+    return base && rules && path ? oh_script_add_scenarios(base, path, rules, report) : OH_BAD_ARGUMENT;
+}
+
 oh_rules_info oh_rules_describe(const oh_rules *rules)
 {
     if (!rules)

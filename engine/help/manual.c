@@ -165,14 +165,6 @@ void oh_manual_write_events(oh_text *out, uint64_t triggers, oh_shape shape)
     oh_text_format(out, ".");
 }
 
-bool oh_rule_sets_are_sound(oh_rule_sets sets)
-{
-    for (uint32_t i = 0; sets.items && i < sets.count; i++)
-        if (!sets.items[i])
-            return false;
-    return sets.items && sets.count;
-}
-
 oh_status oh_text_hand_over(oh_text *text, oh_writer writer)
 {
     oh_status status = text->failed ? OH_OUT_OF_MEMORY : OH_OK;

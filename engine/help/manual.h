@@ -57,7 +57,6 @@ extern const struct oh_meaning_title {
 const char *oh_operand_name(oh_op op, uint32_t index);
 /* Appends " Only in A, B." if a word or an option of this shape works in only some of its events. */
 void oh_manual_write_events(oh_text *out, uint64_t triggers, oh_shape shape);
-bool oh_rule_sets_are_sound(oh_rule_sets sets);
 /* Gives the text to the host, unless memory ran out, and frees it. */
 oh_status oh_text_hand_over(oh_text *text, oh_writer writer);
 

@@ -5,6 +5,7 @@ engine_sources += files(
   'phrases.c',
   'project_types.c',
   'reference.c',
+  'survey.c',
   'tooltip.c',
   'tooltip_lines.c',
   'unreal_tags.c',

@@ -1,43 +1,40 @@
 /* The editor's types for a project's own names: what may be written where a tag, an effect or an attribute goes. */
+#include "help/survey.h"
 #include "help/types.h"
 
 #include <stdlib.h>
 
 #define SAY(...) oh_text_format(out, __VA_ARGS__)
 
-/* A name, and the first rule set that gives it the meaning at hand. */
-struct name {
-    const oh_symbol *symbol;
-    const oh_rules *rules;
-};
-
 struct writing {
-    oh_rule_sets sets;
-    OH_ARRAY(struct name) names;
+    const oh_survey *survey;
+    OH_ARRAY(oh_surveyed_name) names;
     oh_text text;
 };
 
-static int by_name(const void *a, const void *b)
+static int by_name(const void *left, const void *right)
 {
-    return strcmp(((const struct name *)a)->symbol->name, ((const struct name *)b)->symbol->name);
+    const oh_surveyed_name *a = left;
+    const oh_surveyed_name *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
+/* The first of each name. */
 static void gather(struct writing *w, uint32_t meanings)
 {
     w->names.count = 0;
-    for (uint32_t set = 0; set < w->sets.count; set++) {
-        const oh_rules *rules = w->sets.items[set];
-        for (uint32_t i = 0; i < rules->symbol_capacity; i++) {
-            const oh_symbol *symbol = rules->symbols[i];
-            bool is_new = symbol && symbol->meanings & meanings;
-            for (uint32_t earlier = 0; is_new && earlier < set; earlier++)
-                is_new = !oh_rules_find(w->sets.items[earlier], symbol->name, meanings);
-            if (is_new)
-                w->text.failed |= !OH_ARRAY_PUSH(&w->text.allocator, w->names, (struct name){symbol, rules});
-        }
-    }
-    if (w->names.count)
-        qsort(w->names.items, w->names.count, sizeof(struct name), by_name);
+    for (uint32_t i = 0; i < w->survey->names.count; i++)
+        if (w->survey->names.items[i].meaning & meanings)
+            w->text.failed |= !OH_ARRAY_PUSH(&w->text.allocator, w->names, w->survey->names.items[i]);
+    if (!w->names.count)
+        return;
+    qsort(w->names.items, w->names.count, sizeof *w->names.items, by_name);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < w->names.count; i++)
+        if (strcmp(w->names.items[i].name, w->names.items[kept - 1].name) != 0)
+            w->names.items[kept++] = w->names.items[i];
+    w->names.count = kept;
 }
 
 /* Whether it can stand between quotes in an annotation. */
@@ -65,13 +62,12 @@ static void write_alias(struct writing *w, uint32_t bit)
     SAY("%s", w->names.count ? "" : "---| \"(none is defined)\"\n");
     bool takes_any = false;
     for (uint32_t i = 0; i < w->names.count; i++) {
-        const oh_symbol *symbol = w->names.items[i].symbol;
-        const oh_def *def = bit < OH_KIND_UNIT ? symbol->definition : symbol->unit;
-        takes_any |= !is_quotable(symbol->name);
-        if (!is_quotable(symbol->name))
+        const oh_surveyed_name *name = &w->names.items[i];
+        takes_any |= !is_quotable(name->name);
+        if (!is_quotable(name->name))
             continue;
-        SAY("---| \"%s\"", symbol->name);
-        write_comment(out, bit < OH_KIND_COUNT ? def->description : "");
+        SAY("---| \"%s\"", name->name);
+        write_comment(out, name->description);
     }
     SAY("%s", takes_any ? "---| string\n" : "");
 }
@@ -84,11 +80,9 @@ static void begin_field(oh_text *out, const char *name)
     SAY(is_word ? "---@field public %s" : "---@field [\"%s\"]", is_quotable(name) ? name : "?");
 }
 
-static void write_fields(oh_text *out, const oh_layout *layout, const oh_layout *written)
+static void write_fields(oh_text *out, const oh_layout *layout)
 {
     for (uint32_t i = 0; i < layout->count; i++) {
-        if (written && oh_layout_find(written, layout->fields[i].name) != OH_NONE)
-            continue;
         begin_field(out, layout->fields[i].name);
         SAY(" %s\n", oh_types_of_value(layout->fields[i].type));
     }
@@ -100,15 +94,13 @@ static void write_attributes(struct writing *w)
     gather(w, OH_MEANS_STAT);
     SAY("\n---@class oh.Unit\n");
     for (uint32_t i = 0; i < w->names.count; i++) {
-        const oh_symbol *symbol = w->names.items[i].symbol;
-        begin_field(out, symbol->name);
-        SAY(" number # %s, from ", symbol->meanings & OH_MEANS_POOL ? "A pool" : "An attribute");
-        const char *file = w->names.items[i].rules->attributes[symbol->attribute].place.file;
-        SAY("%s.\n", is_quotable(file) ? file : "the project");
+        const oh_surveyed_name *name = &w->names.items[i];
+        begin_field(out, name->name);
+        SAY(" number # %s, from ", name->meaning & OH_MEANS_POOL ? "A pool" : "An attribute");
+        SAY("%s.\n", is_quotable(name->file) ? name->file : "the project");
     }
     SAY("\n---@class oh.HitData\n");
-    for (uint32_t set = 0; set < w->sets.count; set++)
-        write_fields(out, &w->sets.items[set]->hit_fields, set ? &w->sets.items[0]->hit_fields : NULL);
+    write_fields(out, &(oh_layout){w->survey->hit_fields.items, w->survey->hit_fields.count});
 }
 
 /* Their classes are numbered, since an event's name may be any text. */
@@ -117,28 +109,29 @@ static void write_events(struct writing *w)
     oh_text *out = &w->text;
     gather(w, OH_MEANS_SIGNAL);
     for (uint32_t i = 0; i < w->names.count; i++) {
-        struct name name = w->names.items[i];
-        const oh_layout *fields = &name.rules->triggers[name.symbol->trigger].fields;
+        const oh_layout *fields = &w->names.items[i].fields;
         oh_text class = {.allocator = out->allocator};
         oh_text_format(&class, "Signal%u", i + 1);
         SAY("\n---@class oh.%s: oh.Signal\n", oh_text_string(&class));
-        write_fields(out, fields, NULL);
+        write_fields(out, fields);
         SAY("\n---@class oh.AnyEvent\n");
-        write_fields(out, fields, NULL);
+        write_fields(out, fields);
         oh_types_write_rule(out, oh_text_string(&class));
         SAY("\n---@class oh.Listener\n");
-        begin_field(out, name.symbol->name);
+        begin_field(out, w->names.items[i].name);
         SAY("? oh.Rules.%s # One of the project's own events.\n", oh_text_string(&class));
         out->failed |= class.failed;
         oh_text_free(&class);
     }
 }
 
-oh_status oh_write_types(oh_rule_sets sets, oh_writer writer)
+oh_status oh_write_types(const oh_survey *survey, oh_writer writer)
 {
-    if (!oh_rule_sets_are_sound(sets) || !writer.write)
+    if (!survey || !writer.write)
         return OH_BAD_ARGUMENT;
-    struct writing w = {.sets = sets, .text.allocator = sets.items[0]->arena.allocator};
+    if (survey->out_of_memory)
+        return OH_OUT_OF_MEMORY;
+    struct writing w = {survey, .text.allocator = survey->arena.allocator};
     /* Several events may have a field of the same name. */
     oh_text_format(&w.text, "---@meta _\n---@diagnostic disable: duplicate-doc-field\n"
                             "-- Written by `onhit types`, which replaces any edit.\n\n");

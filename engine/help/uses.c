@@ -64,7 +64,7 @@ static void use_fragment(oh_uses *uses, const char *fragment)
     if (oh_rules_find(rules, fragment, OH_MEANS_TAG))
         return;
     for (uint32_t i = 0; i < rules->def_count; i++)
-        uses->defs[i].applied |= could_make(fragment, rules->defs[i].name);
+        uses->defs[i].applied = uses->defs[i].applied || could_make(fragment, rules->defs[i].name);
     for (uint32_t i = 0; i < rules->tag_count; i++)
         if (could_make(fragment, rules->tags[i].name))
             grant(uses, i, OH_TAG_ANYWHERE);
@@ -223,21 +223,21 @@ static void note_keys(oh_uses *uses, const oh_def *def)
         uses->defs[def->zone.aura->definition->index].applied = true;
 }
 
-/* Scenarios stand for the game, which may apply any effect and add any tag. */
-static void hear_scenarios(oh_uses *uses, const oh_rules *rules)
+bool oh_uses_add_scenarios(oh_uses *uses, const oh_rules *rules)
 {
-    for (uint32_t i = 0; i < rules->program->files.count; i++) {
-        const char *path = rules->program->files.items[i].path;
-        bool counts = oh_program_find(uses->rules->program, path) == OH_NONE;
-        for (uint32_t j = 0; rules == uses->rules && j < rules->scenario_count; j++)
-            counts |= strcmp(rules->scenarios[j].file, path) == 0;
-        uses->out_of_memory |= counts && !oh_script_file_mentions(rules, i, hear, uses);
+    const oh_program *program = oh_rules_own_program(rules);
+    bool sound = true;
+    for (uint32_t i = 0; sound && i < program->files.count; i++) {
+        const oh_file *file = &program->files.items[i];
+        if (rules == uses->rules ? file->declares_scenarios
+                                 : oh_program_find(uses->rules->program, file->path) == OH_NONE)
+            sound = oh_script_file_mentions(rules, i, hear, uses);
     }
+    return sound && !uses->out_of_memory;
 }
 
-bool oh_uses_find(oh_uses *uses, oh_rule_sets sets)
+bool oh_uses_find(oh_uses *uses, const oh_rules *rules)
 {
-    const oh_rules *rules = sets.items[0];
     *uses = (oh_uses){.rules = rules, .arena.allocator = rules->arena.allocator};
     uses->tag_bearers = OH_ARENA_NEW(&uses->arena, uint8_t, rules->tag_count);
     uses->defs = OH_ARENA_NEW(&uses->arena, oh_def_use, rules->def_count);
@@ -251,8 +251,6 @@ bool oh_uses_find(oh_uses *uses, oh_rule_sets sets)
         note_keys(uses, &rules->defs[i]);
     }
     uses->out_of_memory |= !oh_script_function_mentions(rules, hear, uses);
-    for (uint32_t i = 0; i < sets.count; i++)
-        hear_scenarios(uses, sets.items[i]);
     oh_visit_rules(&(oh_visitor){note_node, uses}, rules);
     for (uint32_t i = 0; i < uses->namings.count; i++) {
         oh_naming naming = uses->namings.items[i];

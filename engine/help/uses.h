@@ -40,8 +40,10 @@ typedef struct oh_uses {
     bool out_of_memory;
 } oh_uses;
 
-/* Of the first set. In the others only what is applied and granted counts. Free it either way. */
-bool oh_uses_find(oh_uses *uses, oh_rule_sets sets);
+/* Each is false when memory ran out. Free it either way. */
+bool oh_uses_find(oh_uses *uses, const oh_rules *rules);
+/* Scenarios stand for the game, which may apply any effect and add any tag. */
+bool oh_uses_add_scenarios(oh_uses *uses, const oh_rules *rules);
 void oh_uses_free(oh_uses *uses);
 /* Whether a number comes from the hit that the visited rule hears, or from state that some rule set from one. */
 bool oh_uses_hit_amount(const oh_uses *uses, const oh_visitor *visitor, const oh_node *node);

@@ -1,10 +1,10 @@
 /* Likely slips: rules that load and run, but hardly do what was meant. */
 #include "help/manual.h"
-#include "help/uses.h"
+#include "help/survey.h"
 #include "lua/program.h"
 
 struct warner {
-    oh_uses uses;
+    const oh_uses *uses;
     oh_report *report;
 };
 
@@ -39,7 +39,7 @@ static bool is_allowed(const oh_program *program, oh_code code, oh_place place)
 
 OH_PRINTF(4, 5) static void warn(struct warner *w, oh_code code, oh_place place, const char *format, ...)
 {
-    if (w->report->entries.count > OH_MOST_DIAGNOSTICS || is_allowed(w->uses.rules->program, code, place))
+    if (w->report->entries.count > OH_MOST_DIAGNOSTICS || is_allowed(w->uses->rules->program, code, place))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -65,7 +65,7 @@ static bool stacks_in_vain(const oh_def *def)
 
 static void check_effect(struct warner *w, const oh_def *def)
 {
-    const oh_def_use *use = &w->uses.defs[def->index];
+    const oh_def_use *use = &w->uses->defs[def->index];
     if (!use->applied)
         warn(w, OH_CODE_NEVER_APPLIED, def->place,
              "nothing applies effect \"%s\"; apply it in a rule or, if the game does that, in a scenario", def->name);
@@ -80,7 +80,7 @@ static void check_effect(struct warner *w, const oh_def *def)
 static void check_projectile(struct warner *w, const oh_def *def)
 {
     for (const oh_rule *rule = def->rules; rule < def->rules + def->rule_count; rule++)
-        if (w->uses.rules->triggers[rule->trigger].audience == OH_HEARD_BY_ATTACKER && !rule->when)
+        if (w->uses->rules->triggers[rule->trigger].audience == OH_HEARD_BY_ATTACKER && !rule->when)
             warn(w, OH_CODE_MISPLACED, rule->place,
                  "%s on projectile \"%s\" hears every hit of its owner while it flies; use OnContact, or put the rule "
                  "on "
@@ -95,11 +95,11 @@ static void check_tag(struct warner *w, oh_tag_test test)
         [OH_TAG_ON_HIT] = "no hit or heal carries it; put it in the 'tags' of a damage or a heal",
         [OH_TAG_ON_DEFINITION] = "no definition has it; put it in the 'tags' of an effect or an ability",
         [OH_TAG_ANYWHERE] = "nothing grants or carries it; put it in 'grants', or in the 'tags' of a damage"};
-    uint32_t bearers = w->uses.tag_bearers[test.tag];
+    uint32_t bearers = w->uses->tag_bearers[test.tag];
     bool mixed_up = test.bearers == OH_TAG_ON_UNIT && bearers & OH_TAG_ON_DEFINITION;
     if (!(bearers & test.bearers))
         warn(w, OH_CODE_NEVER_GRANTED, test.place, "the tag '%s' is tested, but %s%s",
-             w->uses.rules->tags[test.tag].name, gaps[test.bearers],
+             w->uses->rules->tags[test.tag].name, gaps[test.bearers],
              mixed_up ? " (a definition's 'tags' only describe it)" : "");
 }
 
@@ -107,11 +107,11 @@ static void check_damage(oh_visitor *visitor, const oh_node *node)
 {
     struct warner *w = visitor->user;
     oh_place place = {0};
-    if (node->op == OH_OP_FUNCTION && oh_visitor_has_hit(&w->uses, visitor) &&
-        !w->uses.functions[node->id].says_bonuses)
-        place = w->uses.functions[node->id].hit_damage;
+    if (node->op == OH_OP_FUNCTION && oh_visitor_has_hit(w->uses, visitor) &&
+        !w->uses->functions[node->id].says_bonuses)
+        place = w->uses->functions[node->id].hit_damage;
     if (node->op == OH_OP_CALL && node->id == OH_WORD_DAMAGE && !oh_node_argument(node, OH_ARG_BONUSES) &&
-        oh_uses_hit_amount(&w->uses, visitor, oh_node_argument(node, OH_ARG_AMOUNT)))
+        oh_uses_hit_amount(w->uses, visitor, oh_node_argument(node, OH_ARG_AMOUNT)))
         place = node->place;
     if (place.file)
         warn(w, OH_CODE_DOUBLE_BONUSES, place,
@@ -119,29 +119,25 @@ static void check_damage(oh_visitor *visitor, const oh_node *node)
              "or bonuses = true to count them again");
 }
 
-oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report)
+oh_status oh_find_warnings(const oh_survey *survey, oh_report **report)
 {
     if (report)
         *report = NULL;
-    if (!oh_rule_sets_are_sound(sets))
+    if (!survey)
         return OH_BAD_ARGUMENT;
-    const oh_rules *rules = sets.items[0];
-    struct warner w = {.report = oh_report_create(&rules->arena.allocator)};
+    const oh_rules *rules = survey->rules;
+    struct warner w = {&survey->uses, survey->out_of_memory ? NULL : oh_report_create(&rules->arena.allocator)};
     if (!w.report)
         return OH_OUT_OF_MEMORY;
-    w.report->out_of_memory = !oh_uses_find(&w.uses, sets);
-    if (!w.report->out_of_memory) {
-        for (const oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
-            if (def->kind == OH_KIND_EFFECT && !def->is_extended && !def->retired)
-                check_effect(&w, def);
-            if (def->kind == OH_KIND_PROJECTILE)
-                check_projectile(&w, def);
-        }
-        for (uint32_t i = 0; i < w.uses.tests.count; i++)
-            check_tag(&w, w.uses.tests.items[i]);
-        oh_visit_rules(&(oh_visitor){check_damage, &w}, rules);
-        oh_report_sort(w.report);
+    for (const oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
+        if (def->kind == OH_KIND_EFFECT && !def->is_extended && !def->retired)
+            check_effect(&w, def);
+        if (def->kind == OH_KIND_PROJECTILE)
+            check_projectile(&w, def);
     }
-    oh_uses_free(&w.uses);
+    for (uint32_t i = 0; i < w.uses->tests.count; i++)
+        check_tag(&w, w.uses->tests.items[i]);
+    oh_visit_rules(&(oh_visitor){check_damage, &w}, rules);
+    oh_report_sort(w.report);
     return oh_report_hand_over(w.report, report);
 }

@@ -121,6 +121,8 @@ static int declare_scenario(lua_State *lua)
     if (!OH_ARRAY_PUSH(&load->arena.allocator, load->scenarios, info))
         oh_lua_out_of_memory(lua);
     lua_rawseti(lua, 3, load->scenarios.count);
+    if (load->first)
+        vm->program->files.items[load->file].declares_scenarios = true;
     return 0;
 }
 

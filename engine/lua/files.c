@@ -220,26 +220,30 @@ static const char *shown_path(struct gathering *g, const char *path)
     return shown;
 }
 
-static void add_scenario_file(struct gathering *g, const char *path)
+void oh_program_add_scenarios(oh_program *program, const char *path, oh_arena *arena, oh_report *report)
 {
-    oh_program *program = g->program;
-    const char *shown = shown_path(g, path);
+    struct gathering g = {program, arena, report, .path.allocator = arena->allocator};
+    const char *shown = shown_path(&g, path);
+    oh_text_free(&g.path);
     if (!shown)
         return;
     if (!program->root) {
         const char *slash = strrchr(path, '/');
-        char *folder = oh_arena_string(g->arena, slash ? path : "");
+        char *folder = oh_arena_string(arena, slash ? path : "");
         if (folder && slash)
             folder[slash + 1 - path] = '\0';
         program->root = program->shown = folder;
-        g->report->out_of_memory |= !folder;
+        report->out_of_memory |= !folder;
     }
     oh_file file;
     if (oh_program_find(program, shown) == OH_NONE &&
-        oh_file_read(&program->storage, path, shown, g->arena, g->report, &file))
-        add(g, file);
-    for (uint32_t i = 0; i < program->files.count; i++)
-        program->files.items[i].has_scenarios = strcmp(program->files.items[i].path, shown) == 0;
+        oh_file_read(&program->storage, path, shown, arena, report, &file))
+        add(&g, file);
+    for (uint32_t i = 0; i < program->files.count; i++) {
+        oh_file *each = &program->files.items[i];
+        each->has_scenarios = strcmp(each->path, shown) == 0;
+        each->is_module &= !each->has_scenarios || oh_is_sheet(shown);
+    }
 }
 
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report)
@@ -257,8 +261,6 @@ void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *a
         add_project(&g, def->folder);
     for (uint32_t i = 0; i < program->files.count; i++)
         program->files.items[i].has_scenarios = true;
-    if (def->scenario_file)
-        add_scenario_file(&g, def->scenario_file);
     oh_text_free(&g.path);
     if (program->files.count)
         qsort(program->files.items, program->files.count, sizeof(oh_file), compare_paths);
@@ -266,4 +268,6 @@ void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *a
         if (strcmp(program->files.items[i - 1].path, program->files.items[i].path) == 0)
             oh_report_error(report, OH_CODE_DUPLICATE, (oh_place){program->files.items[i].path, 0},
                             "two sources have this path");
+    if (def->scenario_file)
+        oh_program_add_scenarios(program, def->scenario_file, arena, report);
 }

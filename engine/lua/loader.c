@@ -1,18 +1,32 @@
 /* From files to a rule set. */
 #include "lua/allowance.h"
+#include "lua/guests.h"
 #include "lua/routines/routine.h"
+#include "lua/runners.h"
 #include "lua/script.h"
 
 static void free_program(oh_program *program)
 {
     oh_vm_destroy(atomic_load(&program->spare));
+    oh_runner_destroy(atomic_load(&program->runner));
     OH_ARRAY_FREE(&program->allocator, program->files);
+}
+
+oh_program *oh_program_create(oh_arena *arena)
+{
+    oh_program *program = OH_ARENA_NEW(arena, oh_program, 1);
+    if (!program)
+        return NULL;
+    program->allocator = arena->allocator;
+    atomic_init(&program->spare, NULL);
+    atomic_init(&program->runner, NULL);
+    return program;
 }
 
 static oh_rules *create(const oh_allocator *allocator, oh_limits ceiling, oh_report *report)
 {
     oh_rules *rules = report ? oh_rules_create(allocator) : NULL;
-    oh_program *program = rules ? OH_ARENA_NEW(&rules->arena, oh_program, 1) : NULL;
+    oh_program *program = rules ? oh_program_create(&rules->arena) : NULL;
     if (!program) {
         oh_rules_release(rules);
         if (report)
@@ -21,8 +35,6 @@ static oh_rules *create(const oh_allocator *allocator, oh_limits ceiling, oh_rep
     }
     rules->ceiling = ceiling;
     oh_limits_fit(&rules->limits, &ceiling, (oh_place){0}, report);
-    program->allocator = *allocator;
-    atomic_init(&program->spare, NULL);
     rules->program = program;
     rules->free_program = free_program;
     return rules;
@@ -113,6 +125,17 @@ static void size_arenas(oh_rules *rules, oh_load *load)
     rules->arena.will_be_large = size >= MANY_RULES;
 }
 
+static oh_status hand_over(oh_rules *rules, oh_report *report, oh_rules **result, oh_report **destination)
+{
+    for (uint32_t i = 0; rules && rules->program->log.write && i < oh_report_count(report); i++)
+        rules->program->log.write(rules->program->log.user, oh_report_at(report, i));
+    oh_status status = oh_report_hand_over(report, destination);
+    *result = status == OH_OK ? rules : NULL;
+    if (status != OH_OK)
+        oh_rules_release(rules);
+    return status;
+}
+
 static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *report, oh_rules **result,
                         oh_report **destination)
 {
@@ -129,23 +152,18 @@ static oh_status finish(oh_rules *rules, const oh_rules *previous, oh_report *re
         keep_scenarios(rules, &load);
         oh_load_free(&load);
         rules->program->function_count = vm->function_count;
+        rules->program->is_patched = load.patch != NULL;
         if (!report->error_count && !report->out_of_memory)
             oh_routines_make(vm, rules, report);
         oh_report_sort(report);
     } else if (can_run) {
         report->out_of_memory = true;
     }
-    for (uint32_t i = 0; rules && rules->program->log.write && i < oh_report_count(report); i++)
-        rules->program->log.write(rules->program->log.user, oh_report_at(report, i));
     if (vm && vm->function_count)
         atomic_store(&rules->program->spare, vm);
     else
         oh_vm_destroy(vm);
-    oh_status status = oh_report_hand_over(report, destination);
-    *result = status == OH_OK ? rules : NULL;
-    if (status != OH_OK)
-        oh_rules_release(rules);
-    return status;
+    return hand_over(rules, report, result, destination);
 }
 
 oh_status oh_script_load(const oh_rules_def *def, oh_rules **result, oh_report **destination)
@@ -180,15 +198,54 @@ static void copy_program(oh_rules *rules, const oh_program *base, const oh_sourc
     }
 }
 
-oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
+static oh_rules *create_from(const oh_rules *base, const oh_source *patch, oh_report *report)
 {
-    oh_report *report = oh_report_create(&base->arena.allocator);
     oh_rules *rules = create(&base->arena.allocator, base->ceiling, report);
     if (rules) {
         rules->program->storage = base->program->storage;
         rules->program->log = base->program->log;
         copy_program(rules, base->program, patch, report);
     }
+    return rules;
+}
+
+oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **result, oh_report **destination)
+{
+    oh_report *report = oh_report_create(&base->arena.allocator);
+    return finish(create_from(base, patch, report), base, report, result, destination);
+}
+
+/* False if the file cannot be a guest. It may also have a mistake, which is left for the full load to report. */
+static bool load_guest(oh_rules *rules, const char *path, oh_report *report)
+{
+    oh_program_add_scenarios(rules->guests, path, &rules->arena, report);
+    if (!rules->guests->files.count || oh_program_find(rules->program, rules->guests->files.items->path) != OH_NONE)
+        return false;
+    oh_vm *vm = oh_vm_create(rules, NULL);
+    if (!vm)
+        return false;
+    oh_load load = {.first = rules, .report = report};
+    oh_vm_run_files(vm, &load, OH_NONE);
+    keep_scenarios(rules, &load);
+    bool adds_nothing = !load.declarations.count && !vm->function_count;
+    oh_load_free(&load);
+    oh_vm_destroy(vm);
+    return adds_nothing && !report->error_count && !report->out_of_memory;
+}
+
+oh_status oh_script_add_scenarios(const oh_rules *base, const char *path, oh_rules **result, oh_report **destination)
+{
+    base = oh_rules_origin(base);
+    oh_report *report = oh_report_create(&base->arena.allocator);
+    oh_rules *rules = report && !base->program->is_patched ? oh_guest_rules_create(base) : NULL;
+    if (rules && load_guest(rules, path, report))
+        return hand_over(rules, report, result, destination);
+    oh_rules_release(rules);
+    oh_report_destroy(report);
+    report = oh_report_create(&base->arena.allocator);
+    rules = create_from(base, NULL, report);
+    if (rules && !report->out_of_memory)
+        oh_program_add_scenarios(rules->program, path, &rules->arena, report);
     return finish(rules, base, report, result, destination);
 }
 

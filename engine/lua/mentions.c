@@ -223,7 +223,7 @@ bool oh_script_function_mentions(const oh_rules *rules, oh_mention_hearer *hear,
 bool oh_script_file_mentions(const oh_rules *rules, uint32_t file, oh_mention_hearer *hear, void *user)
 {
     struct reading reading = {hear, user, OH_NONE, .arena.allocator = rules->arena.allocator};
-    const oh_file *source = &rules->program->files.items[file];
+    const oh_file *source = &oh_rules_own_program(rules)->files.items[file];
     const oh_proto *proto = source->code ? oh_proto_read(source->code, &reading.arena) : NULL;
     if (proto)
         read_proto(&reading, proto, source->path, false);

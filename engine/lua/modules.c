@@ -1,6 +1,7 @@
 /* Running a program's files, each once, and `require`. */
+#include "lua/guests.h"
 #include "lua/storage.h"
-#include "lua/vm.h"
+#include "lua/undo.h"
 
 #include "core/clock.h"
 
@@ -81,6 +82,8 @@ static void run_file(lua_State *lua, uint32_t index)
     if (vm->files.items[index].progress == OH_FILE_WAITING) {
         uint32_t outer = vm->load ? vm->load->file : 0;
         vm->files.items[index].progress = OH_FILE_RUNNING;
+        vm->files.items[index].ran_for = vm->load ? vm->load->outermost : OH_NONE;
+        vm->ran_late_file |= !vm->load;
         if (vm->load)
             vm->load->file = index;
         if (!oh_lua_skip_file(lua, index)) {
@@ -96,7 +99,7 @@ static void run_file(lua_State *lua, uint32_t index)
 
 bool oh_vm_may_read(const oh_vm *vm)
 {
-    return vm->rules->program->root && (vm->load ? vm->load->first != NULL : vm->scenario != NULL);
+    return vm->program->root && (vm->load ? vm->load->first != NULL : vm->scenario != NULL);
 }
 
 uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
@@ -105,8 +108,8 @@ uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
     oh_rules *first = vm->load ? vm->load->first : NULL;
     oh_report *report = oh_report_create(&vm->allocator);
     oh_file_run run = {0};
-    bool read = report && oh_file_read(&vm->rules->program->storage, path, shown, first ? &first->arena : &vm->arena,
-                                       report, &run.file);
+    bool read = report &&
+                oh_file_read(&vm->program->storage, path, shown, first ? &first->arena : &vm->arena, report, &run.file);
     bool out_of_memory = !report || report->out_of_memory;
     oh_text_clear(&vm->text);
     if (oh_report_count(report))
@@ -116,7 +119,7 @@ uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
         oh_lua_fail(lua, OH_CODE_FILE, "%s: %s", shown, oh_text_string(&vm->text));
     run.file.is_module = true;
     if (!read || !OH_ARRAY_RESERVE(&vm->allocator, vm->files, vm->files.count + 1) ||
-        (first && !OH_ARRAY_PUSH(&vm->allocator, first->program->files, run.file)))
+        (first && !OH_ARRAY_PUSH(&vm->allocator, vm->program->files, run.file)))
         oh_lua_out_of_memory(lua);
     vm->files.items[vm->files.count] = run;
     return vm->files.count++;
@@ -125,12 +128,14 @@ uint32_t oh_lua_add_file(lua_State *lua, const char *path, const char *shown)
 static uint32_t find_module(lua_State *lua, const char *folder, const char *name)
 {
     oh_vm *vm = oh_vm_of(lua);
-    const oh_program *program = vm->rules->program;
+    const oh_program *program = vm->program;
     const char *shown = lua_pushfstring(lua, "%s%s%s.lua", program->shown, folder, name);
     uint32_t index = oh_program_find(program, shown);
     for (uint32_t i = program->files.count; index == OH_NONE && i < vm->files.count; i++)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             index = i;
+    if (index == OH_NONE)
+        index = oh_lua_borrow_file(lua, shown);
     if (index != OH_NONE || !oh_vm_may_read(vm))
         return index;
     const char *path =
@@ -155,7 +160,7 @@ static const char *push_module_name(lua_State *lua)
 /* The requiring file's own folder, from the project's; "" if it is at the top or outside. */
 static const char *push_own_folder(lua_State *lua)
 {
-    const char *shown = oh_vm_of(lua)->rules->program->shown;
+    const char *shown = oh_vm_of(lua)->program->shown;
     const char *path = oh_lua_place(lua, NULL).file;
     path = path && strncmp(path, shown, strlen(shown)) == 0 ? path + strlen(shown) : "";
     const char *slash = path[0] == '/' || strstr(path, "..") ? NULL : strrchr(path, '/');
@@ -171,7 +176,7 @@ int oh_lua_require(lua_State *lua)
     const char *name = push_module_name(lua);
     const char *folders[] = {"", "scripts/", push_own_folder(lua)};
     uint32_t index = OH_NONE;
-    oh_lua_charge(lua, 100 + vm->files.count - vm->rules->program->sorted_count);
+    oh_lua_charge(lua, 100 + vm->files.count - vm->program->sorted_count);
     for (size_t i = 0; i < OH_COUNT(folders) && index == OH_NONE; i++)
         index = find_module(lua, folders[i], name);
     if (index == OH_NONE)
@@ -183,7 +188,13 @@ int oh_lua_require(lua_State *lua)
                     run->file.path);
     if (run->progress == OH_FILE_FAILED)
         oh_lua_fail(lua, OH_CODE_FILE, "%s, which this file requires, has a mistake; fix that first", run->file.path);
+    if (vm->load && vm->load->first && run->progress == OH_FILE_DONE && run->ran_for != vm->load->outermost) {
+        oh_file *files = vm->program->files.items;
+        files[run->ran_for].shares_module = files[vm->load->outermost].shares_module = true;
+    }
     run_file(lua, index);
+    if (vm->files.items[index].ran_for != OH_NONE)
+        oh_lua_undo_note(lua);
     return 1;
 }
 
@@ -236,7 +247,7 @@ static double work_of_load(const oh_vm *vm)
 
 void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
 {
-    const oh_program *program = vm->rules->program;
+    const oh_program *program = vm->program;
     uint32_t count = program->files.count;
     load->arena.allocator = vm->allocator;
     if (!OH_ARRAY_RESERVE(&vm->allocator, vm->files, count)) {
@@ -255,6 +266,7 @@ void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
         const char *path = run->file.path;
         if (run->progress != OH_FILE_WAITING || (only == OH_NONE ? run->file.is_module : i != only))
             continue;
+        load->outermost = i;
         if (load->spent) {
             run->progress = OH_FILE_FAILED;
         } else if (!oh_vm_protect(vm, run_protected, &i)) {

@@ -19,9 +19,11 @@ typedef struct oh_file {
     size_t code_size;
     oh_file_result result;
     uint32_t layer;
-    bool is_module;         /* It runs only if required, or is a sheet. */
-    bool is_self_contained; /* It only declares, and gives no function to a rule. */
-    bool has_scenarios;     /* Its scenarios are the rule set's. */
+    bool is_module;          /* It runs only if required, or is a sheet. */
+    bool is_self_contained;  /* It only declares, and gives no function to a rule. */
+    bool shares_module;      /* With another file, so it may see what that one put there. */
+    bool has_scenarios;      /* Its scenarios are the rule set's, */
+    bool declares_scenarios; /* and there are some. */
 } oh_file;
 
 struct oh_program {
@@ -36,9 +38,14 @@ struct oh_program {
         const struct oh_routine *routine; /* NULL if only Lua can run it. */
         bool is_brief;                    /* It is sure to end before Lua would count its instructions. */
     } * functions;
+    bool is_patched;
     _Atomic(struct oh_vm *) spare;
+    _Atomic(struct oh_runner *) runner;
     oh_allocator allocator;
 };
+
+/* loader.c: NULL when memory ran out. */
+oh_program *oh_program_create(oh_arena *arena);
 
 /* files.c: each reports its own failures. Text goes in `arena`. */
 bool oh_file_from_memory(const oh_source *source, oh_arena *arena, oh_report *report, oh_file *file);
@@ -46,8 +53,10 @@ bool oh_file_read(const oh_files *files, const char *path, const char *shown, oh
                   oh_file *file);
 /* By the ending of its name. */
 bool oh_is_sheet(const char *path);
-/* Adds what `def` names, with onhit.lua first and the rest in order of path. */
+/* Adds what `def` names, with onhit.lua first, the rest in order of path, and then its scenario file. */
 void oh_program_gather(oh_program *program, const oh_rules_def *def, oh_arena *arena, oh_report *report);
+/* Adds the file unless it is there, and leaves no other with scenarios. */
+void oh_program_add_scenarios(oh_program *program, const char *path, oh_arena *arena, oh_report *report);
 /* Sets `sorted_count`. */
 void oh_program_count_sorted(oh_program *program);
 /* OH_NONE if it has no such file. */

@@ -13,7 +13,7 @@ static const char *keep(lua_State *lua, const char *bytes, size_t size)
 
 void oh_lua_keep_code(lua_State *lua, uint32_t index, const char *code, size_t size)
 {
-    oh_file *file = &oh_vm_of(lua)->load->first->program->files.items[index];
+    oh_file *file = &oh_vm_of(lua)->program->files.items[index];
     file->code = keep(lua, code, size);
     file->code_size = size;
 }
@@ -23,7 +23,7 @@ static void take_from_previous(lua_State *lua, uint32_t index)
 {
     oh_vm *vm = oh_vm_of(lua);
     const oh_rules *previous = vm->load->previous;
-    oh_file *file = &vm->load->first->program->files.items[index];
+    oh_file *file = &vm->program->files.items[index];
     const oh_file *before = index < previous->program->files.count ? &previous->program->files.items[index] : NULL;
     if (!before || !before->code || before->size != file->size || memcmp(before->text, file->text, file->size) != 0)
         return;
@@ -73,7 +73,7 @@ void oh_lua_keep_result(lua_State *lua, uint32_t index, oh_load_mark start)
     oh_load *load = vm->load;
     if (!load || !load->first || load->report->error_count || vm->files.items[index].reaches_out)
         return;
-    oh_file *file = &load->first->program->files.items[index];
+    oh_file *file = &vm->program->files.items[index];
     file->is_self_contained = true;
     oh_file_result result = {.instructions = start.instructions_left - vm->instructions_left,
                              .bytes = start.bytes_left - vm->bytes_left};

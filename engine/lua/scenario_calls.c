@@ -5,9 +5,10 @@
 
 #include <stdio.h>
 
-struct saved_run {
+struct oh_saved_run {
     oh_snapshot *snapshot;
     oh_tallies raised;
+    struct oh_saved_run *next, **link; /* `link` points to it, and is NULL once it is freed. */
 };
 
 static int advance(lua_State *lua)
@@ -109,7 +110,7 @@ static int expect(lua_State *lua)
     write_value(lua, 1, text, 0);
     if (!lua_isnil(lua, 3))
         oh_text_format(text, " (%.1000s)", oh_lua_text(lua, 3));
-    oh_lua_fail(lua, OH_CODE_EXPECTATION, "%s", oh_text_string(text));
+    oh_lua_fail(lua, text->failed ? OH_CODE_OUT_OF_MEMORY : OH_CODE_EXPECTATION, "%s", oh_text_string(text));
 }
 
 static int raised(lua_State *lua)
@@ -204,11 +205,21 @@ static bool copy_tallies(oh_tallies *to, const oh_tallies *from, const oh_alloca
     return true;
 }
 
+void oh_saved_run_free(struct oh_saved_run *saved, const oh_allocator *allocator)
+{
+    if (!saved->link)
+        return;
+    *saved->link = saved->next;
+    if (saved->next)
+        saved->next->link = saved->link;
+    saved->link = NULL;
+    oh_snapshot_free(saved->snapshot);
+    OH_ARRAY_FREE(allocator, saved->raised);
+}
+
 static int forget_snapshot(lua_State *lua)
 {
-    struct saved_run *saved = lua_touserdata(lua, 1);
-    oh_snapshot_free(saved->snapshot);
-    OH_ARRAY_FREE(&oh_vm_of(lua)->allocator, saved->raised);
+    oh_saved_run_free(lua_touserdata(lua, 1), &oh_vm_of(lua)->allocator);
     return 0;
 }
 
@@ -218,8 +229,11 @@ static int snapshot(lua_State *lua)
     /* Padded to the size of what it holds, so that the collector and the budget know of that. */
     size_t size = oh_state_size(&vm->world->state) + vm->scenario->raised.capacity * sizeof(struct oh_raised);
     oh_lua_charge(lua, (double)size / 64);
-    struct saved_run *saved = lua_newuserdatauv(lua, sizeof *saved + size, 0);
-    *saved = (struct saved_run){0};
+    struct oh_saved_run *saved = lua_newuserdatauv(lua, sizeof *saved + size, 0);
+    *saved = (struct oh_saved_run){.next = vm->scenario->saved_runs, .link = &vm->scenario->saved_runs};
+    if (saved->next)
+        saved->next->link = &saved->next;
+    *saved->link = saved;
     oh_lua_set_metatable(lua, OH_LUA_SNAPSHOT_META);
     if (!oh_snapshot_take(vm->world, &saved->snapshot) ||
         !copy_tallies(&saved->raised, &vm->scenario->raised, &vm->allocator))
@@ -230,7 +244,7 @@ static int snapshot(lua_State *lua)
 static int restore(lua_State *lua)
 {
     oh_vm *vm = oh_vm_of(lua);
-    const struct saved_run *saved = oh_lua_userdata(lua, 1, OH_LUA_SNAPSHOT_META);
+    const struct oh_saved_run *saved = oh_lua_userdata(lua, 1, OH_LUA_SNAPSHOT_META);
     if (!saved)
         oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "restore takes what snapshot() gave");
     oh_lua_charge(lua, (double)lua_rawlen(lua, 1) / 64);

@@ -1,8 +1,8 @@
 /* Playing one scenario in a fresh world. */
 #include "lua/scenarios.h"
 
-#include "core/clock.h"
 #include "core/hash.h"
+#include "lua/runners.h"
 #include "lua/script.h"
 
 static struct oh_raised *place_of(const oh_tallies *tallies, uint64_t key)
@@ -119,45 +119,15 @@ int oh_scenario_finish_call(lua_State *lua, const oh_call *call)
     return call->hits != NULL;
 }
 
-static int play(lua_State *lua)
+static void play(oh_runner *runner, oh_report *report)
 {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_SCENARIOS);
-    lua_rawgeti(lua, -1, *(const uint32_t *)lua_touserdata(lua, 1) + 1);
-    lua_call(lua, 0, 0);
-    return 0;
-}
-
-/* Its place among the scenarios that running only its own file declares. */
-static uint32_t place_in_load(const oh_rules *rules, uint32_t index, const oh_load *load)
-{
-    const char *file = rules->scenarios[index].file;
-    uint32_t earlier = 0;
-    for (uint32_t i = 0; i < index; i++)
-        earlier += rules->scenarios[i].file == file;
-    uint32_t place = 0;
-    while (place < load->scenarios.count && (load->scenarios.items[place].file != file || earlier--))
-        place++;
-    return place;
-}
-
-static void run_in(oh_vm *vm, uint32_t index, oh_report *report)
-{
-    oh_play *run = vm->scenario;
-    const oh_rules *rules = vm->rules;
-    const oh_scenario_info *info = &rules->scenarios[index];
-    oh_load load = {.report = oh_report_create(&vm->allocator)};
-    if (load.report)
-        oh_vm_run_files(vm, &load, oh_program_find(rules->program, info->file));
-    uint32_t place = place_in_load(rules, index, &load);
-    oh_load_free(&load);
-    report->out_of_memory |= oh_report_hand_over(load.report, NULL) != OH_OK;
-    if (report->out_of_memory)
-        return;
+    oh_play *run = &runner->play;
+    oh_vm *vm = runner->vm;
+    const oh_scenario_info *info = &vm->rules->scenarios[runner->scenario];
+    run->world->log.flush = oh_scenario_flush;
+    run->world->log.user = run;
     vm->world = run->world;
-    oh_vm_budget(vm, rules->limits.scenario_instructions, "scenario_instructions", rules->limits.scenario_bytes,
-                 "scenario_bytes");
-    vm->deadline = oh_deadline_in(rules->limits.call_seconds);
-    bool sound = oh_vm_protect(vm, play, &place);
+    bool sound = oh_runner_play(runner);
     oh_scenario_flush(run);
     for (uint32_t i = 0; i < run->errors.count; i++)
         oh_report_copy(report, &run->errors.items[i]);
@@ -166,6 +136,17 @@ static void run_in(oh_vm *vm, uint32_t index, oh_report *report)
                         vm->error.place.file ? vm->error.place : (oh_place){info->file, info->line}, "%s",
                         oh_text_string(&vm->error.text));
     report->out_of_memory |= run->world->status == OH_OUT_OF_MEMORY;
+}
+
+static void free_play(oh_play *run, const oh_allocator *allocator)
+{
+    /* They hold shares of the rule set, which holds the VM that would collect them. */
+    while (run->saved_runs)
+        oh_saved_run_free(run->saved_runs, allocator);
+    OH_ARRAY_FREE(allocator, run->raised);
+    OH_ARRAY_FREE(allocator, run->errors);
+    oh_arena_free(&run->error_text);
+    oh_text_free(&run->text);
 }
 
 oh_status oh_script_run_scenario(const oh_rules *rules, uint32_t index, const oh_scenario_def *def,
@@ -177,22 +158,17 @@ oh_status oh_script_run_scenario(const oh_rules *rules, uint32_t index, const oh
                               .events = def->events | OH_EVENT_BIT(OH_EVENT_RAISED),
                               .explain = true,
                               .allocator = allocator};
-    oh_play run = {.def = *def, .error_text.allocator = allocator, .text.allocator = allocator};
-    run.world = report ? oh_script_world_create(rules, &world_def) : NULL;
-    oh_vm *vm = run.world ? oh_vm_create(rules, &run) : NULL;
-    if (vm) {
-        run.world->log.flush = oh_scenario_flush;
-        run.world->log.user = &run;
-        run_in(vm, index, report);
+    oh_world *world = report ? oh_script_world_create(oh_rules_origin(rules), &world_def) : NULL;
+    oh_runner *runner = world ? oh_runner_take(rules, index) : NULL;
+    if (runner) {
+        runner->play = (oh_play){*def, world, .error_text.allocator = allocator, .text.allocator = allocator};
+        play(runner, report);
+        free_play(&runner->play, &allocator);
+        oh_runner_give_back(runner);
     } else if (report) {
         report->out_of_memory = true;
     }
-    oh_vm_destroy(vm);
-    if (run.world)
-        oh_script_world_destroy(run.world);
-    OH_ARRAY_FREE(&allocator, run.raised);
-    OH_ARRAY_FREE(&allocator, run.errors);
-    oh_arena_free(&run.error_text);
-    oh_text_free(&run.text);
+    if (world)
+        oh_script_world_destroy(world);
     return oh_report_hand_over(report, destination);
 }

@@ -19,6 +19,7 @@ typedef struct oh_play {
     OH_ARRAY(oh_diagnostic) errors; /* Those that errors() has not taken. */
     oh_arena error_text;
     oh_text text;
+    struct oh_saved_run *saved_runs; /* What snapshot() gave, until the collector takes it. */
 } oh_play;
 
 /* scenarios.c */
@@ -27,6 +28,9 @@ void oh_scenario_flush(void *run);
 /* The same, and raises an error if the world has run out of memory. */
 void oh_scenario_sync(lua_State *lua);
 uint64_t oh_scenario_raised(const oh_play *run, const char *event, uint64_t unit);
+
+/* scenario_calls.c */
+void oh_saved_run_free(struct oh_saved_run *saved, const oh_allocator *allocator);
 
 /* scenario_host.c: the last has no name. */
 extern const luaL_Reg oh_host_calls[];

@@ -13,7 +13,7 @@ static bool acquire(const oh_rules *rules, oh_vm **vm)
     if (*vm || !rules->program->function_count)
         return true;
     oh_load load = {.report = oh_report_create(&rules->arena.allocator)};
-    *vm = load.report ? oh_vm_create(rules, NULL) : NULL;
+    *vm = load.report ? oh_vm_create(oh_rules_origin(rules), NULL) : NULL;
     if (*vm)
         oh_vm_run_files(*vm, &load, OH_NONE);
     oh_load_free(&load);
@@ -26,14 +26,14 @@ static bool acquire(const oh_rules *rules, oh_vm **vm)
 static void give_back(oh_vm *vm)
 {
     if (vm)
-        oh_vm_destroy(atomic_exchange(&vm->rules->program->spare, vm));
+        oh_vm_destroy(atomic_exchange(&vm->program->spare, vm));
 }
 
 static oh_vm *vm_of(const oh_world *world)
 {
-    oh_vm *vm = world->script.vm;
+    oh_vm *next = world->script.next_vm;
     /* During a reload, the old rules and then the new may run. */
-    return vm && vm->rules == world->rules ? vm : world->script.next_vm;
+    return OH_UNLIKELY(next) && next->program == world->rules->program ? next : world->script.vm;
 }
 
 /* In other engines a rule returns the new amount, which here would do nothing. */
@@ -67,7 +67,7 @@ bool oh_lua_finish_call(oh_vm *vm, int arguments, bool *holds)
 static OH_NOINLINE bool call_in_lua(oh_vm *vm, uint32_t function, oh_value first, oh_value second, bool *holds)
 {
     lua_State *lua = vm->lua;
-    bool counts = !vm->rules->program->functions[function].is_brief;
+    bool counts = !vm->program->functions[function].is_brief;
     if (vm->depth ? counts && !vm->counts : counts || vm->counts)
         oh_vm_restart_count(vm, counts);
     if (vm->depth && !lua_checkstack(lua, 8))

@@ -7,6 +7,7 @@
 /* loader.c */
 oh_status oh_script_load(const oh_rules_def *def, oh_rules **rules, oh_report **report);
 oh_status oh_script_patch(const oh_rules *base, const oh_source *patch, oh_rules **rules, oh_report **report);
+oh_status oh_script_add_scenarios(const oh_rules *base, const char *path, oh_rules **rules, oh_report **report);
 /* Loads the files that another rule set was made of. It reads nothing from disk. */
 oh_status oh_script_load_program(const oh_program *files, const oh_limits *ceiling, const oh_allocator *allocator,
                                  oh_rules **rules, oh_report **report);

@@ -1,6 +1,6 @@
 /* `sheet`. Its file is kept among the program's, so every later VM reads the same bytes. */
+#include "lua/guests.h"
 #include "lua/storage.h"
-#include "lua/vm.h"
 #include "rules/sheet.h"
 
 #include <stdlib.h>
@@ -79,13 +79,15 @@ static const char *push_path(lua_State *lua)
 static oh_file find_file(lua_State *lua, const char *name)
 {
     oh_vm *vm = oh_vm_of(lua);
-    const oh_program *program = vm->rules->program;
+    const oh_program *program = vm->program;
     const char *shown = lua_pushfstring(lua, "%s%s", program->shown, name);
     /* From the last, so that a patch stands in for the file of its path. */
     for (uint32_t i = vm->files.count; i-- > program->sorted_count;)
         if (strcmp(vm->files.items[i].file.path, shown) == 0)
             return vm->files.items[i].file;
     uint32_t index = oh_program_find(program, shown);
+    if (index == OH_NONE)
+        index = oh_lua_borrow_file(lua, shown);
     if (index != OH_NONE)
         return vm->files.items[index].file;
     const char *root = program->root ? program->root : "";
@@ -208,7 +210,7 @@ int oh_lua_sheet(lua_State *lua)
     lua_settop(lua, 2);
     struct options options = read_options(lua);
     oh_file file = find_file(lua, push_path(lua));
-    oh_lua_charge(lua, 100 + vm->files.count - vm->rules->program->sorted_count + (double)file.size);
+    oh_lua_charge(lua, 100 + vm->files.count - vm->program->sorted_count + (double)file.size);
     oh_arena *arena = vm->load ? &vm->load->arena : &vm->arena;
     oh_arena_mark mark = oh_arena_here(arena);
     oh_sheet sheet = {.totals = options.totals, .mistake = &vm->text};

@@ -310,6 +310,8 @@ static int open_language(lua_State *lua)
         lua_createtable(lua, place == OH_LUA_NAMES ? OH_NAME_CACHE : 0, place == OH_LUA_GLOBALS ? 100 : 0);
         lua_rawseti(lua, LUA_REGISTRYINDEX, place);
     }
+    lua_pushboolean(lua, false);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_UNDO);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_GLOBALS);
     oh_open_standard_library(lua);
     oh_open_tables(lua);
@@ -339,6 +341,7 @@ oh_vm *oh_vm_create(const oh_rules *rules, struct oh_play *scenario)
     if (!vm)
         return NULL;
     vm->rules = rules;
+    vm->program = oh_rules_own_program(rules);
     vm->scenario = scenario;
     vm->allocator = vm->arena.allocator = vm->text.allocator = vm->error.text.allocator = allocator;
     vm->blocks.arena.allocator = allocator;

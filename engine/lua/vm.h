@@ -30,6 +30,7 @@ enum {
     OH_LUA_NUMBERS,   /* From a rule's function to its syntax. */
     OH_LUA_SCENARIOS, /* The scenarios' functions. */
     OH_LUA_STAND_INS, /* All that were made, held weakly. */
+    OH_LUA_UNDO,      /* What the running scenario can reach, as it first was; or false. */
     OH_LUA_FIRST_FUNCTION
 };
 
@@ -38,6 +39,7 @@ typedef struct oh_file_run {
     oh_file file;
     const oh_outline_table *outline, *last_table;
     int32_t last_line; /* Of the declaration that `last_table` was found for. */
+    uint32_t ran_for;  /* The outermost file that was running then, or OH_NONE for a scenario. */
     bool outlined;
     bool is_unchanged; /* Since the previous rule set. */
     bool reaches_out;  /* So it is not self-contained. */
@@ -53,8 +55,9 @@ typedef struct oh_load {
     OH_ARRAY(oh_scenario_info) scenarios;
     OH_ARRAY(oh_syntax *) stand_ins;
     oh_spelling spelling;
-    const char *patch; /* The path of the file in the top layer, if there are several layers. */
-    uint32_t file;     /* The one that is running. */
+    const char *patch;  /* The path of the file in the top layer, if there are several layers. */
+    uint32_t file;      /* The one that is running, */
+    uint32_t outermost; /* and the one whose requiring led to it. */
     bool has_project;
     bool spent; /* It passed a budget. */
 } oh_load;
@@ -71,8 +74,9 @@ enum { OH_NAME_CACHE = 1024, OH_INSTRUCTIONS_PER_CHECK = 1000 };
 
 typedef struct oh_vm {
     lua_State *lua;
-    locale_t locale;       /* Lua compares text, and reads and writes numbers, by the locale. So it runs in "C". */
-    const oh_rules *rules; /* Whose files it ran. */
+    locale_t locale; /* Lua compares text, and reads and writes numbers, by the locale. So it runs in "C". */
+    const oh_rules *rules;
+    oh_program *program; /* Whose files it ran. */
     oh_world *world;
     oh_load *load;            /* NULL once the files have run. */
     struct oh_play *scenario; /* NULL in a VM for rules. */
@@ -84,6 +88,7 @@ typedef struct oh_vm {
     double deadline;                            /* In processor time, for a load or a scenario. */
     double unclocked;                           /* Instructions since that was last looked at. */
     bool made_heavy_string;
+    bool ran_late_file; /* For a scenario that required it. */
     enum { OH_MEMORY_FINE, OH_MEMORY_SPENT, OH_MEMORY_LONG_STRING, OH_MEMORY_REFUSED } memory;
     struct {
         oh_code code;

@@ -144,8 +144,9 @@ void oh_rules_release(oh_rules *rules)
 {
     if (!rules || atomic_fetch_sub(&rules->shares, 1) > 1)
         return;
-    if (rules->program)
-        rules->free_program(rules->program);
+    if (oh_rules_own_program(rules))
+        rules->free_program(oh_rules_own_program(rules));
+    oh_rules_release(rules->host);
     oh_allocator allocator = rules->arena.allocator;
     oh_arena_free(&rules->arena);
     oh_free(&allocator, rules, sizeof *rules);

@@ -116,9 +116,24 @@ struct oh_rules {
     uint32_t tweak_count;
     oh_program *program;
     void (*free_program)(oh_program *program);
+    /* A guest's rule set has its own scenarios, and its own files in `guests`. All else above is the host's. */
+    oh_rules *host;
+    oh_program *guests;
     atomic_uint shares;
     oh_arena arena;
 };
+
+/* The one that holds the definitions. */
+OH_INLINE const oh_rules *oh_rules_origin(const oh_rules *rules)
+{
+    return rules->host ? rules->host : rules;
+}
+
+/* The one that holds the scenarios. */
+OH_INLINE oh_program *oh_rules_own_program(const oh_rules *rules)
+{
+    return rules->host ? rules->guests : rules->program;
+}
 
 /* An empty rule set that knows the built-in words. NULL when memory ran out. */
 oh_rules *oh_rules_create(const oh_allocator *allocator);

@@ -50,6 +50,7 @@ api = executable(
   'api/memory.c',
   'api/reloads.c',
   'api/scarcity.c',
+  'api/scenario_files.c',
   'api/short_ways.c',
   'api/space.c',
   'api/units.c',

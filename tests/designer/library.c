@@ -96,15 +96,18 @@ END_TEST
 /* False if one of the calls said that memory ran out. Otherwise each must have given its whole answer. */
 static bool helps(const oh_rules *rules)
 {
-    oh_rule_sets sets = {&rules, 1};
+    oh_survey *survey;
+    if (oh_survey_create(rules, &survey) == OH_OUT_OF_MEMORY)
+        return false;
     struct wanted_text tooltip = {"For 6 s."};
     struct wanted_text types = {"---@field public Shot?"};
     oh_report *report;
     oh_status statuses[] = {oh_write_tooltip(rules, "Idle", &(oh_tooltip_def){.level = 2, .stacks = 1},
                                              (oh_writer){look_for, &tooltip}, NULL),
-                            oh_write_types(sets, (oh_writer){look_for, &types}), oh_find_warnings(sets, &report)};
+                            oh_write_types(survey, (oh_writer){look_for, &types}), oh_find_warnings(survey, &report)};
     bool answers[] = {tooltip.found, types.found, oh_report_count(report) == 2};
     oh_report_destroy(report);
+    oh_survey_destroy(survey);
     bool whole = true;
     for (int i = 0; i < 3; i++) {
         ck_assert_msg(statuses[i] == OH_OUT_OF_MEMORY || (statuses[i] == OH_OK && answers[i]), "call %d gave %s", i,

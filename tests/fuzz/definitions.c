@@ -9,10 +9,13 @@ static void describe(const oh_rules *rules, dice *d)
 {
     oh_report *report;
     oh_definition_info info;
-    oh_status status = oh_find_warnings((oh_rule_sets){&rules, 1}, &report);
+    oh_survey *survey;
+    MUST(oh_survey_create(rules, &survey));
+    oh_status status = oh_find_warnings(survey, &report);
     require_report_fits(report, status);
     if (dice_percent(d, 10))
-        MUST(oh_write_types((oh_rule_sets){&rules, 1}, discard));
+        MUST(oh_write_types(survey, discard));
+    oh_survey_destroy(survey);
     for (uint32_t i = 0; oh_rules_definition(rules, i, &info) == OH_OK; i++) {
         status = oh_write_tooltip(rules, info.name, &(oh_tooltip_def){i % 3, 1 + i % 2}, discard, &report);
         require_report_fits(report, status);

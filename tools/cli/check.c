@@ -2,14 +2,15 @@
  */
 #include "designer/designer.h"
 #include "event_json.h"
+#include "scenario_loader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct findings {
     const struct options *options;
-    json_t *seen;     /* From each message so far to its project's folder. */
-    oh_rules *latest; /* Makes the next load quicker. */
+    json_t *seen; /* From each message so far to its project's folder. */
+    struct scenario_loader loader;
     uint32_t mistakes, warnings, files;
 };
 
@@ -61,12 +62,12 @@ static bool is_among(const file_list *files, const struct project *project, cons
 
 /* Only about these files, unless they are NULL. A broken file may hold what would answer a warning, so it means none.
  */
-static void warn(struct findings *findings, const struct project *project, struct rule_sets sets,
+static void warn(struct findings *findings, const struct project *project, struct surveyed found,
                  const file_list *files)
 {
     oh_report *report = NULL;
-    if (sets.whole)
-        succeeded(oh_find_warnings(view_rule_sets(sets), &report));
+    if (found.whole)
+        succeeded(oh_find_warnings(found.survey, &report));
     for (uint32_t i = 0; i < oh_report_count(report); i++)
         if (!files || is_among(files, project, oh_report_at(report, i)))
             print_finding(findings, project, oh_report_at(report, i));
@@ -76,11 +77,7 @@ static void warn(struct findings *findings, const struct project *project, struc
 static void check_file(struct findings *findings, const struct project *project, const char *file)
 {
     oh_report *report;
-    oh_rules *rules = load_rules_after(findings->latest, project, file, &report);
-    if (rules) {
-        oh_rules_release(findings->latest);
-        findings->latest = rules;
-    }
+    oh_rules_release(load_scenarios(&findings->loader, project, file, &report));
     print_findings(findings, project, report);
     oh_report_destroy(report);
 }
@@ -93,15 +90,15 @@ static bool check_project(struct findings *findings)
         free_file_list(&files);
         return false;
     }
-    struct rule_sets sets = load_rule_sets(&project, NULL, SETS_THAT_ANSWER_WARNINGS, print_findings, findings);
-    findings->files = (sets.count ? oh_rules_describe(sets.items[0]).file_count : 0) + (uint32_t)files.count;
+    struct surveyed found = survey_project(&project, NULL, print_findings, findings);
+    findings->files = found.file_count + (uint32_t)files.count;
     for (size_t i = 0; i < files.count; i++) {
         struct project around = find_project(&(struct options){0}, files.paths[i]);
-        if (!sets.count || !belongs_to(&project, files.paths[i]))
+        if (!found.survey || !belongs_to(&project, files.paths[i]))
             check_file(findings, around.found ? &around : &project, files.paths[i]);
     }
-    warn(findings, &project, sets, NULL);
-    free_rule_sets(&sets);
+    warn(findings, &project, found, NULL);
+    oh_survey_destroy(found.survey);
     free_file_list(&files);
     return true;
 }
@@ -131,10 +128,9 @@ static bool check_paths(struct findings *findings)
         check_file(findings, &around, files.paths[i]);
         if (around.found && last.found && strcmp(around.folder, last.folder) == 0)
             continue;
-        struct rule_sets sets =
-            load_rule_sets(&around, around.found ? NULL : files.paths[i], SETS_THAT_ANSWER_WARNINGS, ignore, NULL);
-        warn(findings, &around, sets, around.found ? &files : NULL);
-        free_rule_sets(&sets);
+        struct surveyed surveyed = survey_project(&around, around.found ? NULL : files.paths[i], ignore, NULL);
+        warn(findings, &around, surveyed, around.found ? &files : NULL);
+        oh_survey_destroy(surveyed.survey);
         last = around;
     }
     findings->files = (uint32_t)files.count;
@@ -166,7 +162,7 @@ int check_command(const struct options *options)
     struct findings findings = {.options = options, .seen = need_memory(json_object())};
     bool found = options->path_count ? check_paths(&findings) : check_project(&findings);
     json_decref(findings.seen);
-    oh_rules_release(findings.latest);
+    free_scenario_loader(&findings.loader);
     if (!found)
         return EXIT_USAGE;
     print_summary(&findings);

@@ -13,6 +13,7 @@ command_sources = files(
   'reloader.c',
   'replay.c',
   'run.c',
+  'scenario_loader.c',
   'serve.c',
   'test.c',
   'units.c',

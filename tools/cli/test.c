@@ -1,5 +1,5 @@
 /* onhit test: runs scenarios quietly, and shows only those that fail. */
-#include "cli.h"
+#include "scenario_loader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +9,9 @@ enum { LAST_EVENTS = 10 };
 struct tally {
     const struct options *options;
     struct junit junit;
-    oh_rules *last_rules;
+    struct scenario_loader loader;
     char *last_load_failure;
+    bool last_file_failed; /* If its project fails too, the other files there are not tried. */
 };
 
 /* A failure is played again for its log, which is exact and spares every passing scenario the formatting. */
@@ -71,10 +72,10 @@ static void print_failure(const char *file, const oh_scenario_info *info, const 
     printf("%s\n%s", ink(stdout, PLAIN), text);
 }
 
-static void fail_to_load(struct tally *tally, const struct project *project, const char *file, const oh_report *report)
+/* Takes over the text. */
+static void fail_to_load(struct tally *tally, const char *file, char *text)
 {
     oh_scenario_info info = {"it does not load", file, 0};
-    char *text = report_text(project, report);
     bool repeated = tally->last_load_failure && strcmp(tally->last_load_failure, text) == 0;
     print_failure(file, &info, repeated ? "" : text);
     if (!repeated)
@@ -108,14 +109,18 @@ static void test_file(struct tally *tally, const char *file)
 {
     struct project project = find_project(tally->options, file);
     oh_report *report;
-    oh_rules *rules = load_rules_after(tally->last_rules, &project, file, &report);
+    if (tally->last_file_failed && is_loaders_project(&tally->loader, &project) && !bare_project(&tally->loader)) {
+        fail_to_load(tally, file, need_memory(strdup(tally->last_load_failure)));
+        return;
+    }
+    oh_rules *rules = load_scenarios(&tally->loader, &project, file, &report);
+    tally->last_file_failed = !rules;
     if (!rules)
-        fail_to_load(tally, &project, file, report);
+        fail_to_load(tally, file, report_text(&project, report));
     for (uint32_t i = 0; i < oh_rules_describe(rules).scenario_count; i++)
         test_scenario(tally, &project, file, rules, i);
     oh_report_destroy(report);
-    oh_rules_release(tally->last_rules);
-    tally->last_rules = rules;
+    oh_rules_release(rules);
 }
 
 int test_command(const struct options *options)
@@ -135,7 +140,7 @@ int test_command(const struct options *options)
         test_file(&tally, files.paths[i]);
     free_file_list(&files);
     free(tally.last_load_failure);
-    oh_rules_release(tally.last_rules);
+    free_scenario_loader(&tally.loader);
     int tests_run = tally.junit.tests;
     int failures = tally.junit.failures;
     bool written = junit_end(&tally.junit, options->junit);

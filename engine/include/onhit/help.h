@@ -15,22 +15,29 @@ typedef struct oh_writer {
     void *user;
 } oh_writer;
 
-/* A project's rules, and then those that each of its scenario files gives. */
-typedef struct oh_rule_sets {
-    const oh_rules *const *items;
-    uint32_t count;
-} oh_rule_sets;
+/* What a project and its scenario files name and use. */
+typedef struct oh_survey oh_survey;
+
+/* Surveys a project's rules, of which it takes a share. The caller destroys *survey, which is NULL unless the call
+ * succeeds.
+ * Errors: OH_BAD_ARGUMENT for a NULL; OH_OUT_OF_MEMORY. */
+OH_API oh_status oh_survey_create(const oh_rules *rules, oh_survey **survey);
+/* Adds what oh_rules_add_scenarios() made of one scenario file. `rules` need only last through the call.
+ * Errors: OH_BAD_ARGUMENT for a NULL; OH_OUT_OF_MEMORY, which every later call on the survey gives too. */
+OH_API oh_status oh_survey_add(oh_survey *survey, const oh_rules *rules);
+/* NULL is allowed. */
+OH_API void oh_survey_destroy(oh_survey *survey);
 
 /* Every key, event, field, verb, limit and code of the language, as Markdown.
  * Errors: OH_BAD_ARGUMENT without a writer; OH_OUT_OF_MEMORY. */
 OH_API oh_status oh_write_reference(oh_writer writer);
-/* Definitions for lua-language-server: the language, and the names in any of the sets.
- * Errors: OH_BAD_ARGUMENT without a set or a writer; OH_OUT_OF_MEMORY. */
-OH_API oh_status oh_write_types(oh_rule_sets sets, oh_writer writer);
-/* Likely slips in the first set, as warnings in the report. The others stand for the game: what they apply or add
+/* Definitions for lua-language-server: the language, and all the names in the survey.
+ * Errors: OH_BAD_ARGUMENT without a survey or a writer; OH_OUT_OF_MEMORY. */
+OH_API oh_status oh_write_types(const oh_survey *survey, oh_writer writer);
+/* Likely slips in the project, as warnings in the report. Scenarios stand for the game: what they apply or add
  * counts as used.
- * Errors: OH_BAD_ARGUMENT without a set; OH_OUT_OF_MEMORY. */
-OH_API oh_status oh_find_warnings(oh_rule_sets sets, oh_report **report);
+ * Errors: OH_BAD_ARGUMENT without a survey; OH_OUT_OF_MEMORY. */
+OH_API oh_status oh_find_warnings(const oh_survey *survey, oh_report **report);
 
 typedef struct oh_tooltip_def {
     double level;

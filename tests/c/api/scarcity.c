@@ -141,12 +141,15 @@ TEST(a_patch_or_tweak_may_run_out_of_memory)
 
 static oh_status write_help(void)
 {
-    oh_rule_sets sets = {(const oh_rules *[]){small}, 1};
     oh_writer writer = {take_text, NULL};
+    oh_survey *survey;
     oh_report *report;
-    oh_status status = take_report(oh_find_warnings(sets, &report), &report);
+    oh_status status = oh_survey_create(small, &survey);
+    status = status ? status : take_report(oh_find_warnings(survey, &report), &report);
     status = status ? status : oh_write_tooltip(small, "Burn", NULL, writer, NULL);
-    return status ? status : oh_write_types(sets, writer);
+    status = status ? status : oh_write_types(survey, writer);
+    oh_survey_destroy(survey);
+    return status;
 }
 
 TEST(help_for_designers_may_run_out_of_memory)

@@ -16,5 +16,5 @@ command_sources += custom_target(
   output: 'template.c',
   command: [find_program('python3'), files('embed.py'), '@OUTPUT@', meson.current_source_dir() / 'template', '@INPUT@'],
 )
-command_sources += files('describe.c', 'new.c', 'printouts.c', 'rule_sets.c', 'types.c')
+command_sources += files('describe.c', 'new.c', 'printouts.c', 'surveys.c', 'types.c')
 command_dependencies += declare_dependency(include_directories: '.')

@@ -62,20 +62,20 @@ static bool add_settings(const struct project *project, bool tells)
 
 bool write_types(const struct project *project, bool tells)
 {
-    struct rule_sets sets = load_rule_sets(project, NULL, EVERY_SET, print_errors, NULL);
+    struct surveyed found = survey_project(project, NULL, print_errors, NULL);
     struct destination destination = {project->folder, false};
-    if (sets.count)
-        succeeded(oh_write_types(view_rule_sets(sets), (oh_writer){replace_types, &destination}));
+    if (found.survey)
+        succeeded(oh_write_types(found.survey, (oh_writer){replace_types, &destination}));
     else
         complain(false, "the project has mistakes, so its types stay as they were");
-    free_rule_sets(&sets);
+    oh_survey_destroy(found.survey);
     if (!destination.written)
         return false;
     if (tells)
         tell(project, types_file);
     /* The folder keeps itself out of version control. */
     return (exists(project->folder, ".onhit/.gitignore") || create_file(project->folder, ".onhit/.gitignore", "*\n")) &&
-           add_settings(project, tells) && sets.whole;
+           add_settings(project, tells) && found.whole;
 }
 
 int types_command(const struct options *options)
