@@ -107,8 +107,11 @@ static int declare_scenario(lua_State *lua)
     if (lua_type(lua, 1) != LUA_TSTRING || !lua_isfunction(lua, 2))
         oh_lua_fail(lua, OH_CODE_WRONG_TYPE, "a scenario is written scenario(\"name\", function() ... end)");
     const oh_file *file = &vm->files.items[load->file].file;
-    oh_place place = oh_lua_place(lua, NULL);
-    oh_scenario_info info = {oh_lua_load_string(lua, 1), file->path, place.file == file->path ? place.line : 0};
+    oh_scenario_info info = {.file = file->path};
+    if (load->first) {
+        oh_place place = oh_lua_place(lua, NULL);
+        info = (oh_scenario_info){oh_lua_load_string(lua, 1), file->path, place.file == file->path ? place.line : 0};
+    }
     /* The others are held too, since they may be all that refers to a stand-in. */
     lua_settop(lua, 2);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_SCENARIOS);

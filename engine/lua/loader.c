@@ -204,7 +204,12 @@ static oh_rules *create_from(const oh_rules *base, const oh_source *patch, oh_re
     if (rules) {
         rules->program->storage = base->program->storage;
         rules->program->log = base->program->log;
-        copy_program(rules, base->program, patch, report);
+        copy_program(rules, base->program, base->host ? NULL : patch, report);
+    }
+    if (rules && base->host) {
+        for (uint32_t i = 0; i < rules->program->files.count; i++)
+            rules->program->files.items[i].has_scenarios = false;
+        copy_program(rules, base->guests, patch, report);
     }
     return rules;
 }

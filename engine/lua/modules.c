@@ -84,6 +84,8 @@ static void run_file(lua_State *lua, uint32_t index)
         vm->files.items[index].progress = OH_FILE_RUNNING;
         vm->files.items[index].ran_for = vm->load ? vm->load->outermost : OH_NONE;
         vm->ran_late_file |= !vm->load;
+        if (vm->load && vm->load->first && index != vm->load->outermost)
+            vm->program->files.items[index].shares_module = true;
         if (vm->load)
             vm->load->file = index;
         if (!oh_lua_skip_file(lua, index)) {
@@ -261,6 +263,10 @@ void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
     }
     vm->load = load;
     oh_vm_budget_load(vm);
+    if (load->first && vm->rules->host) {
+        vm->instructions_left = vm->rules->program->instructions_left;
+        vm->bytes_left = vm->rules->program->bytes_left;
+    }
     for (uint32_t i = 0; i < count && !load->report->out_of_memory; i++) {
         oh_file_run *run = &vm->files.items[i];
         const char *path = run->file.path;
@@ -274,8 +280,11 @@ void oh_vm_run_files(oh_vm *vm, oh_load *load, uint32_t only)
             load->spent = vm->instructions_left < 0 || vm->memory == OH_MEMORY_SPENT || vm->bytes_left < 0;
         }
     }
-    if (load->first)
+    if (load->first) {
         load->report->work = work_of_load(vm);
+        vm->program->instructions_left = vm->instructions_left;
+        vm->program->bytes_left = vm->bytes_left;
+    }
     oh_vm_budget(vm, INFINITY, "", INFINITY, "");
     if (!vm->scenario && !load->spent && !load->report->out_of_memory && !oh_vm_protect(vm, seal, NULL))
         report_failure(vm, NULL);

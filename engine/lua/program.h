@@ -39,6 +39,7 @@ struct oh_program {
         bool is_brief;                    /* It is sure to end before Lua would count its instructions. */
     } * functions;
     bool is_patched;
+    double instructions_left, bytes_left; /* Of its load's budgets, for a guest. */
     _Atomic(struct oh_vm *) spare;
     _Atomic(struct oh_runner *) runner;
     oh_allocator allocator;

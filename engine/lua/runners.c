@@ -39,23 +39,28 @@ static int renumber(lua_State *lua)
     return 0;
 }
 
-static bool run_file(oh_vm *vm, const char *path)
+static bool run_file(oh_vm *vm, const char *path, oh_report *report)
 {
     uint32_t file = oh_program_find(vm->program, path);
     oh_load load = {.report = oh_report_create(&vm->allocator)};
     if (load.report)
         oh_vm_run_files(vm, &load, vm->program->files.items[file].shares_module ? OH_NONE : file);
+    for (uint32_t i = 0; i < oh_report_count(load.report); i++)
+        if (oh_report_at(load.report, i)->severity == OH_SEVERITY_ERROR)
+            oh_report_copy(report, oh_report_at(load.report, i));
+    report->out_of_memory |= !load.report || load.report->out_of_memory;
     bool sound =
         oh_report_hand_over(load.report, NULL) == OH_OK && oh_vm_protect(vm, renumber, &(struct listing){path, &load});
     oh_load_free(&load);
     return sound;
 }
 
-static oh_runner *create(const oh_rules *rules, const char *file)
+static oh_runner *create(const oh_rules *rules, const char *file, oh_report *report)
 {
     oh_runner *runner = oh_allocate(&rules->arena.allocator, sizeof *runner);
     oh_vm *vm = runner ? oh_vm_create(rules, &runner->play) : NULL;
-    if (!vm || !run_file(vm, file)) {
+    if (!vm || !run_file(vm, file, report)) {
+        report->out_of_memory |= !report->error_count;
         oh_vm_destroy(vm);
         oh_free(&rules->arena.allocator, runner, sizeof *runner);
         return NULL;
@@ -105,11 +110,13 @@ static int undo(lua_State *lua)
 {
     oh_runner *runner = lua_touserdata(lua, 1);
     const oh_vm *vm = runner->vm;
+    double least = vm->rules->limits.scenario_bytes * (1 - MOST_GARBAGE);
     runner->can_undo = oh_lua_undo(lua);
     forget_late_files(lua, runner);
-    /* Garbage stays charged, and Lua does not collect it before each refusal. */
-    if (vm->bytes_left < vm->rules->limits.scenario_bytes * (1 - MOST_GARBAGE))
+    /* Garbage stays charged, and Lua does not collect it before each refusal. A table never shrinks. */
+    if (runner->can_undo && vm->bytes_left < least)
         lua_gc(lua, LUA_GCCOLLECT);
+    runner->can_undo &= vm->bytes_left >= least;
     return 0;
 }
 
@@ -121,22 +128,19 @@ static bool run_unhurried(oh_runner *runner, lua_CFunction function)
     return oh_vm_protect(vm, function, runner);
 }
 
-oh_runner *oh_runner_take(const oh_rules *rules, uint32_t scenario)
+oh_runner *oh_runner_take(const oh_rules *rules, uint32_t scenario, oh_report *report)
 {
     const char *file = rules->scenarios[scenario].file;
     oh_runner *runner = atomic_exchange(&oh_rules_own_program(rules)->runner, NULL);
     if (!runner || runner->file != file) {
         oh_runner_destroy(runner);
-        runner = create(rules, file);
+        runner = create(rules, file, report);
     }
     if (!runner)
         return NULL;
-    oh_vm *vm = runner->vm;
-    double bytes = vm->bytes_left;
     runner->scenario = scenario;
     bool has_next = scenario + 1 < rules->scenario_count && rules->scenarios[scenario + 1].file == file;
     runner->can_undo = has_next && run_unhurried(runner, record);
-    runner->record_bytes = oh_max(0, bytes - vm->bytes_left);
     return runner;
 }
 
@@ -151,12 +155,9 @@ bool oh_runner_play(oh_runner *runner)
 {
     oh_vm *vm = runner->vm;
     const oh_limits *limits = &vm->rules->limits;
-    oh_vm_budget(vm, limits->scenario_instructions, "scenario_instructions", vm->bytes_left + runner->record_bytes,
-                 "scenario_bytes");
+    oh_vm_budget(vm, limits->scenario_instructions, "scenario_instructions", vm->bytes_left, "scenario_bytes");
     vm->deadline = oh_deadline_in(limits->call_seconds);
-    bool sound = oh_vm_protect(vm, play, runner);
-    vm->bytes_left -= runner->record_bytes;
-    return sound;
+    return oh_vm_protect(vm, play, runner);
 }
 
 void oh_runner_give_back(oh_runner *runner)

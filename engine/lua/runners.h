@@ -10,15 +10,14 @@ typedef struct oh_runner {
     const char *file;
     uint32_t scenario;
     bool can_undo;
-    double record_bytes; /* What the record for undoing takes, which is not the scenario's to pay for. */
     /* As the file left the VM. */
     uint32_t file_count;
     oh_arena_mark files_end;
     bool made_heavy_string;
 } oh_runner;
 
-/* The rule set's spare one, or a new one, ready for this scenario. NULL when memory ran out. */
-oh_runner *oh_runner_take(const oh_rules *rules, uint32_t scenario);
+/* The rule set's spare one, or a new one, ready for this scenario. NULL if there is none, and the report says why. */
+oh_runner *oh_runner_take(const oh_rules *rules, uint32_t scenario, oh_report *report);
 /* Calls the scenario. On failure see the VM's `error`. */
 bool oh_runner_play(oh_runner *runner);
 /* Keeps it for the file's next scenario, if there is one. */

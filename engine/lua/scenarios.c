@@ -159,13 +159,13 @@ oh_status oh_script_run_scenario(const oh_rules *rules, uint32_t index, const oh
                               .explain = true,
                               .allocator = allocator};
     oh_world *world = report ? oh_script_world_create(oh_rules_origin(rules), &world_def) : NULL;
-    oh_runner *runner = world ? oh_runner_take(rules, index) : NULL;
+    oh_runner *runner = world ? oh_runner_take(rules, index, report) : NULL;
     if (runner) {
         runner->play = (oh_play){*def, world, .error_text.allocator = allocator, .text.allocator = allocator};
         play(runner, report);
         free_play(&runner->play, &allocator);
         oh_runner_give_back(runner);
-    } else if (report) {
+    } else if (report && !world) {
         report->out_of_memory = true;
     }
     if (world)

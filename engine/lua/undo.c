@@ -13,6 +13,7 @@ struct walk {
 static void reach(lua_State *lua, struct walk *walk, int index)
 {
     index = lua_absindex(lua, index);
+    walk->is_whole &= --oh_vm_of(lua)->undo.room > 0;
     /* The engine's own userdata have metatables, and never change. That of string.gmatch does. */
     if (lua_type(lua, index) == LUA_TUSERDATA && lua_getmetatable(lua, index))
         lua_pop(lua, 1);
@@ -41,7 +42,7 @@ static void copy_metatable(lua_State *lua, int from, int to)
 
 static void note_table(lua_State *lua, struct walk *walk, int table, int copy)
 {
-    for (lua_pushnil(lua); lua_next(lua, table);) {
+    for (lua_pushnil(lua); walk->is_whole && lua_next(lua, table);) {
         reach(lua, walk, -2);
         reach(lua, walk, -1);
         lua_pushvalue(lua, -2);
@@ -81,11 +82,14 @@ static void end_record(lua_State *lua)
 
 void oh_lua_undo_begin(lua_State *lua)
 {
+    /* A larger one would take about as long as running the file again. */
+    enum { LEAST_ROOM = 500, ROOM_PER_KIBIBYTE = 2 };
+    oh_vm_of(lua)->undo.room = LEAST_ROOM + ROOM_PER_KIBIBYTE * (int64_t)lua_gc(lua, LUA_GCCOUNT);
     lua_newtable(lua);
     lua_rawseti(lua, LUA_REGISTRYINDEX, OH_LUA_UNDO);
 }
 
-void oh_lua_undo_note(lua_State *lua)
+static void note(lua_State *lua)
 {
     int root = lua_gettop(lua);
     struct walk walk = {root + 1, root + 2, 0, true};
@@ -97,7 +101,7 @@ void oh_lua_undo_note(lua_State *lua)
         lua_newtable(lua);
         reach(lua, &walk, root);
     }
-    for (; walk.count; lua_settop(lua, walk.waiting)) {
+    for (; walk.count && walk.is_whole; lua_settop(lua, walk.waiting)) {
         int type = lua_rawgeti(lua, walk.waiting, walk.count--);
         lua_pushvalue(lua, visited);
         lua_rawget(lua, walk.record);
@@ -112,15 +116,47 @@ void oh_lua_undo_note(lua_State *lua)
     lua_settop(lua, root);
 }
 
-/* Gives `table` what `copy` has under each key of `keys`, which is one of the two. */
-static void restore_entries(lua_State *lua, int table, int copy, int keys)
+/* The scenario pays nothing for it, since a file's last one has no record. */
+void oh_lua_undo_note(lua_State *lua)
 {
-    for (lua_pushnil(lua); lua_next(lua, keys);) {
-        lua_copy(lua, -2, -1);
-        lua_pushvalue(lua, -1);
-        lua_rawget(lua, copy);
+    const double plenty = 0x1p50;
+    oh_vm *vm = oh_vm_of(lua);
+    double instructions = vm->instructions_left;
+    double bytes = vm->bytes_left;
+    vm->bytes_left = plenty;
+    note(lua);
+    double taken = plenty - vm->bytes_left;
+    vm->undo.bytes += oh_max(0, taken);
+    vm->bytes_left = bytes - oh_min(0, taken);
+    vm->instructions_left = instructions;
+}
+
+struct keys {
+    bool differ, are_numbers;
+};
+
+/* Gives `table` what `copy` has under each key of `source`, which is one of the two. */
+static void restore_entries(lua_State *lua, int table, int copy, int source, struct keys *keys)
+{
+    int key = lua_gettop(lua) + 1;
+    for (lua_pushnil(lua); lua_next(lua, source); lua_settop(lua, key)) {
+        keys->are_numbers |= lua_type(lua, key) == LUA_TNUMBER;
+        lua_pushvalue(lua, key);
+        keys->differ |= lua_rawget(lua, source == table ? copy : table) == LUA_TNIL;
+        lua_pushvalue(lua, key);
+        lua_pushvalue(lua, source == table ? key + 2 : key + 1);
         lua_rawset(lua, table);
     }
+}
+
+/* False if it may be laid out anew, which Lua's # shows in a list with holes. */
+static bool restore_table(lua_State *lua, int table, int copy)
+{
+    struct keys keys = {0};
+    restore_entries(lua, table, copy, table, &keys);
+    restore_entries(lua, table, copy, copy, &keys);
+    copy_metatable(lua, copy, table);
+    return !(keys.differ && keys.are_numbers);
 }
 
 static void restore_upvalue(lua_State *lua, int note)
@@ -134,20 +170,20 @@ static void restore_upvalue(lua_State *lua, int note)
 
 bool oh_lua_undo(lua_State *lua)
 {
-    bool has_record = lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_UNDO) == LUA_TTABLE;
+    bool is_whole = lua_rawgeti(lua, LUA_REGISTRYINDEX, OH_LUA_UNDO) == LUA_TTABLE;
     int record = lua_gettop(lua);
     int changed = record + 1;
     int copy = record + 2;
     end_record(lua);
-    for (lua_pushnil(lua); has_record && lua_next(lua, record); lua_settop(lua, changed)) {
-        if (lua_istable(lua, changed)) {
-            restore_entries(lua, changed, copy, changed);
-            restore_entries(lua, changed, copy, copy);
-            copy_metatable(lua, copy, changed);
-        }
+    for (lua_pushnil(lua); is_whole && lua_next(lua, record); lua_settop(lua, changed)) {
+        if (lua_istable(lua, changed))
+            is_whole = restore_table(lua, changed, copy);
         if (lua_islightuserdata(lua, changed))
             restore_upvalue(lua, copy);
     }
     lua_settop(lua, record - 1);
-    return has_record;
+    /* It is garbage now, which gives its bytes back when it is collected. */
+    oh_vm_of(lua)->bytes_left -= oh_vm_of(lua)->undo.bytes;
+    oh_vm_of(lua)->undo.bytes = 0;
+    return is_whole;
 }

@@ -98,6 +98,10 @@ typedef struct oh_vm {
     } error;
     const struct oh_routine_call *running; /* The innermost routine. */
     const oh_reply *replay, *replay_end;   /* What is still to be given to Lua, of a routine that gave up. */
+    struct {
+        int64_t room; /* For more values. */
+        double bytes;
+    } undo; /* Of the record at OH_LUA_UNDO. */
     OH_ARRAY(oh_file_run) files;
     const void *metatables[OH_LUA_SNAPSHOT_META + 1]; /* Their addresses, by their places in the registry. */
     oh_blocks blocks;

@@ -104,6 +104,22 @@ class Watch(CommandTest):
                 stream.flush()
         self.assertIn("for 220", self.shows("Buckets"))
 
+    def test_nor_is_one_that_comes_with_a_new_folder(self):
+        self.watch("check")
+        self.shows("no mistakes in 4 files")
+        late = True
+        while late:
+            folder = self.outside / f"new{time.monotonic_ns()}"
+            folder.mkdir()
+            with (folder / "slow.lua").open("w") as stream:
+                began = time.monotonic()
+                folder.rename(self.project / "items" / folder.name)
+                time.sleep(0.2)
+                stream.write("item {{")
+            # A file that stays empty for a second is meant to load so, and a busy machine may take that long.
+            late = time.monotonic() - began > 0.9
+            self.assertIn(f"{folder.name}/slow.lua:1: error", self.shows(folder.name if late else ""))
+
     def test_it_starts_on_a_broken_project_and_recovers(self):
         self.write("items/perks.lua", "item {{")
         self.watch(*BUCKETS)

@@ -20,11 +20,14 @@ const hash = () => tab.ask("hash");
 const health = async () => (await tab.ask("inspect", { unit: POST })).pools[0].value;
 const mageX = async () => (await tab.ask("frame")).units.find(([number]) => number === MAGE)[4] / 100;
 
-async function save(text) {
+/** Waits for the reload that a write causes, so that no later one is mistaken for another's. */
+async function reloadedBy(write) {
   const { news_count } = await tab.ask("frame");
-  project.write("scripts/game.lua", text);
+  await write();
   return eventually(async () => (await tab.ask("frame", { news_count })).news);
 }
+
+const save = (text) => reloadedBy(() => project.write("scripts/game.lua", text));
 
 async function zapEachSecond(times) {
   for (let i = 0; i < times; i++) {
@@ -242,6 +245,8 @@ describe("what does not disturb the fight", () => {
 });
 
 describe("edits", () => {
+  const SPIN = "for _ = 1, 8e6 do end";
+
   async function open(context, gameFiles) {
     const game = makeProject(gameFiles);
     const server = await startWorkbench(game);
@@ -254,7 +259,7 @@ describe("edits", () => {
   }
 
   test("a file that is emptied while a reload reads the project loses no unit", async (context) => {
-    const spin = 'for _ = 1, 8e6 do end require "game"';
+    const spin = `${SPIN} require "game"`;
     const { game, own, hasEffect } = await open(context, { "scripts/slow.lua": spin, "game.lua": rules });
     const PATIENCE = 1000;
     // A file that stays empty for longer is meant to load so, and a busy machine may take that long.
@@ -271,6 +276,13 @@ describe("edits", () => {
       inTime += !late;
       if (!late) assert.equal((await own.ask("frame")).units.filter(([number]) => number === MAGE).length, 1);
     }
+  });
+
+  test("a file that is written without pause does not hold an edit back", async (context) => {
+    const { game, hasEffect } = await open(context, { ...files, "scripts/slow.lua": `${SPIN} print ""` });
+    game.write("scripts/extra.lua", 'effect "Extra" {}');
+    const logging = setInterval(() => fs.appendFileSync(game.path("log.csv"), "1,2\n"), 25);
+    await eventually(() => hasEffect("Extra")).finally(() => clearInterval(logging));
   });
 
   test("a folder that comes or goes is an edit only if it holds rules", async (context) => {
@@ -455,7 +467,8 @@ describe("files", () => {
     await save(rules.replace("base = 10", "base = 25"));
     await zapEachSecond(2);
     const recording = await tab.ask("recording", { name: "bout", from: 0, to: 4 });
-    const scenario = await tab.ask("scenario", { name: "bout", from: 1.5, to: 4 });
+    let scenario;
+    await reloadedBy(async () => (scenario = await tab.ask("scenario", { name: "bout", from: 1.5, to: 4 })));
     for (const result of [run("replay", recording.path), run("test", scenario.path)])
       assert.equal(result.status, 0, result.stdout + result.stderr);
     await save(rules);

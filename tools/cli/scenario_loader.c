@@ -14,7 +14,7 @@ const oh_rules *bare_project(struct scenario_loader *loader)
     return loader->rules;
 }
 
-bool is_loaders_project(const struct scenario_loader *loader, const struct project *project)
+static bool is_loaders_project(const struct scenario_loader *loader, const struct project *project)
 {
     return project->found && loader->project.found && strcmp(project->folder, loader->project.folder) == 0;
 }

@@ -16,7 +16,6 @@ oh_rules *load_scenarios(struct scenario_loader *loader, const struct project *p
                          oh_report **report);
 /* The last file's project alone, which stays the loader's. NULL if it has a mistake. */
 const oh_rules *bare_project(struct scenario_loader *loader);
-bool is_loaders_project(const struct scenario_loader *loader, const struct project *project);
 void free_scenario_loader(struct scenario_loader *loader);
 
 #endif

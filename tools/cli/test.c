@@ -11,7 +11,6 @@ struct tally {
     struct junit junit;
     struct scenario_loader loader;
     char *last_load_failure;
-    bool last_file_failed; /* If its project fails too, the other files there are not tried. */
 };
 
 /* A failure is played again for its log, which is exact and spares every passing scenario the formatting. */
@@ -72,10 +71,10 @@ static void print_failure(const char *file, const oh_scenario_info *info, const 
     printf("%s\n%s", ink(stdout, PLAIN), text);
 }
 
-/* Takes over the text. */
-static void fail_to_load(struct tally *tally, const char *file, char *text)
+static void fail_to_load(struct tally *tally, const struct project *project, const char *file, const oh_report *report)
 {
     oh_scenario_info info = {"it does not load", file, 0};
+    char *text = report_text(project, report);
     bool repeated = tally->last_load_failure && strcmp(tally->last_load_failure, text) == 0;
     print_failure(file, &info, repeated ? "" : text);
     if (!repeated)
@@ -109,14 +108,9 @@ static void test_file(struct tally *tally, const char *file)
 {
     struct project project = find_project(tally->options, file);
     oh_report *report;
-    if (tally->last_file_failed && is_loaders_project(&tally->loader, &project) && !bare_project(&tally->loader)) {
-        fail_to_load(tally, file, need_memory(strdup(tally->last_load_failure)));
-        return;
-    }
     oh_rules *rules = load_scenarios(&tally->loader, &project, file, &report);
-    tally->last_file_failed = !rules;
     if (!rules)
-        fail_to_load(tally, file, report_text(&project, report));
+        fail_to_load(tally, &project, file, report);
     for (uint32_t i = 0; i < oh_rules_describe(rules).scenario_count; i++)
         test_scenario(tally, &project, file, rules, i);
     oh_report_destroy(report);

@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 /* Files must lie still for the settling time both before they are read and after. */
-enum { SETTLING_MILLISECONDS = 10, PATIENCE_MILLISECONDS = 1000, MOST_FOLDERS = 2000 };
+enum { SETTLING_MILLISECONDS = 10, PATIENCE_MILLISECONDS = 1000, MOST_READINGS = 4, MOST_FOLDERS = 2000 };
 
 struct watched_folder {
     uv_fs_event_t event;
@@ -60,6 +60,9 @@ static void list_file(struct watcher *watcher, file_list *folders, const char *p
             add_link_target(folders, path);
     }
     uv_fs_req_cleanup(&request);
+    for (size_t i = 0; i < watcher->arrived.count; i++)
+        if (strncmp(path, watcher->arrived.paths[i], strlen(watcher->arrived.paths[i])) == 0)
+            add_path(&watcher->changed, path);
 }
 
 /* Breadth first, so that under a huge tree it is the deepest folders that go unwatched. */
@@ -119,6 +122,8 @@ static bool watch_afresh(struct watcher *watcher)
     for (size_t i = 0; i < watcher->roots.count; i++)
         watch_tree(watcher, watcher->roots.paths[i]);
     close_folders(old);
+    free_file_list(&watcher->arrived);
+    watcher->arrived = (file_list){0};
     return watcher->fingerprint != before;
 }
 
@@ -128,25 +133,36 @@ static void on_still_settled(uv_timer_t *timer)
     free_file_list(&watcher->changed);
     watcher->changed = (file_list){0};
     watcher->owes_save = false;
+    watcher->readings = 0;
     watcher->on_save(watcher->user);
+}
+
+static bool should_wait(const struct watcher *watcher)
+{
+    return uv_now(watcher->loop) - watcher->last_change < PATIENCE_MILLISECONDS &&
+           may_be_half_written(&watcher->changed);
 }
 
 static void on_settled(uv_timer_t *timer)
 {
     struct watcher *watcher = timer->data;
-    if (uv_now(watcher->loop) - watcher->last_change < PATIENCE_MILLISECONDS &&
-        may_be_half_written(&watcher->changed)) {
+    if (!should_wait(watcher))
+        watcher->owes_save |= watch_afresh(watcher);
+    if (should_wait(watcher)) {
         uv_timer_start(timer, on_settled, SETTLING_MILLISECONDS, 0);
         return;
     }
-    watcher->owes_save |= watch_afresh(watcher);
     if (!watcher->owes_save)
         return;
     if (watcher->read_files)
         watcher->read_files(watcher->user);
-    /* A save that began during the reading has not been heard yet. It will start the timer over. */
+    /* A save that began during the reading has not been heard yet, and will start the timer over. A file that is
+     * written without pause, such as a log, must not hold an edit back for good. */
     uv_update_time(watcher->loop);
-    uv_timer_start(timer, on_still_settled, SETTLING_MILLISECONDS, 0);
+    if (++watcher->readings < MOST_READINGS)
+        uv_timer_start(timer, on_still_settled, SETTLING_MILLISECONDS, 0);
+    else
+        on_still_settled(timer);
 }
 
 static bool is_watched(const struct watcher *watcher, const char *path)
@@ -173,8 +189,9 @@ static void on_change(uv_fs_event_t *event, const char *name, int kind, int stat
     bool of_folder = kind & UV_RENAME && (is_folder(path) || is_watched(watcher, path));
     if (!of_folder && !is_read_by_rules(name))
         return;
-    if (!of_folder && !has_path(&watcher->changed, path))
-        add_path(&watcher->changed, path);
+    file_list *heard = of_folder ? &watcher->arrived : &watcher->changed;
+    if (!has_path(heard, path))
+        add_path(heard, path);
     watcher->owes_save |= !of_folder;
     watcher->last_change = uv_now(watcher->loop);
     uv_timer_start(&watcher->settling, on_settled, SETTLING_MILLISECONDS, 0);
@@ -200,6 +217,7 @@ void watcher_close(struct watcher *watcher)
     close_folders(watcher->folders);
     uv_close((uv_handle_t *)&watcher->settling, NULL);
     free_file_list(&watcher->roots);
+    free_file_list(&watcher->arrived);
     free_file_list(&watcher->changed);
 }
 

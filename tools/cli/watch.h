@@ -12,9 +12,11 @@ struct watcher {
     struct watched_folder *folders;
     file_list roots;
     file_list changed; /* Since the last save. */
+    file_list arrived; /* Folders, whose files were written unheard. */
     uint64_t last_change;
     uint64_t fingerprint; /* Of the files that rules may read, as they were last listed. */
     bool owes_save;
+    uint32_t readings; /* Since the last save. */
     /* May be NULL. It comes before on_save, and again if a file changed in the meantime. */
     void (*read_files)(void *user);
     void (*on_save)(void *user);

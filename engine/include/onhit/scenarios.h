@@ -10,7 +10,7 @@ extern "C" {
 
 /* Loads a scenario file on top of `base`, as oh_rules_def.scenario_file does, but reads none of the project again.
  * A file that declares nothing, and needs none of the project's files as it loads, takes no longer in a large project:
- * the result has its scenarios, and is otherwise `base`, with the same files, hash and patches. It outlives `base`.
+ * the result has its scenarios, but lists the files of `base` and has that hash. It outlives `base`.
  * The caller releases *rules, which is NULL unless the call succeeds.
  * Errors: OH_FAILED, with every mistake in the report; OH_BAD_ARGUMENT for a NULL; OH_OUT_OF_MEMORY. */
 OH_API oh_status oh_rules_add_scenarios(const oh_rules *base, const char *path, oh_rules **rules, oh_report **report);

@@ -46,7 +46,7 @@ static const struct {
      "  expect({ kept, fresh, getmetatable(list) }, {})\n"
      "  expect({ keys(), require 'late'() }, { 'a', 1 })\n"
      "  expect(curved(2), 2)\n"
-     "  helper.calls, count, list[1], list[3], class.answer, shared, fresh = 1, 1, nil, 3, 2, nil, 1\n"
+     "  helper.calls, count, list[1], class.answer, shared, fresh = 1, 1, 3, 2, nil, 1\n"
      "  setmetatable(list, {})\n"
      "  local rat = spawn 'Rat'\n"
      "  kept = snapshot()\n"
@@ -57,6 +57,24 @@ static const struct {
      "for i = 1, 3 do scenario('later', meddle) end"},
     {"game/tests/words.lua", "local words = ('a b'):gmatch '%a'\n"
                              "for i = 1, 2 do scenario('word', function() expect(words(), 'a') end) end"},
+    {"game/tests/holes.lua",
+     "local bar, slots = { 'Q', 'W', nil, 'R' }, {}\n"
+     "scenario('grows', function() bar[4] = nil bar.x, bar.y = 1, 2 end)\n"
+     "scenario('fills', function() expect(#bar, 4) for i = 1, 8 do slots[i] = i end end)\n"
+     "scenario('counts', function() slots[1], slots[2], slots[8] = 1, 2, 8 expect(#slots, 2) end)"},
+    {"game/tests/patches.lua", "require('helper').calls = 50\n"
+                               "scenario('patch', function()\n"
+                               "  reload 'pool \"Health\" { max = require(\"tests.helper\").calls }'\n"
+                               "  expect(spawn('Rat').Health, 50)\n"
+                               "end)"},
+    {"game/tests/spends.lua", "for _ = 1, 600000 do end"},
+    {"game/tests/rows.lua", "local rows = {} for i = 1, 20000 do rows[i] = {} end return rows"},
+    {"game/tests/charged.lua", "local a, b = {}, {} require 'rows'\n"
+                               "local function fill(list)\n"
+                               "  for i = 1, 20000 do list[i] = i end for i = 1, 20000 do list[i] = nil end\n"
+                               "end\n"
+                               "scenario('a', function() fill(a) end) scenario('b', function() fill(b) end)\n"
+                               "for i = 1, 2 do scenario('rows', function() expect(#require 'rows', 20000) end) end"},
     {"game/tests/many.lua", "for i = 1, 5000 do scenario('one', function() expect(spawn('Rat').Health, 30) end) end"},
     {"game/tests/hoards.lua", "for i = 1, 40 do scenario('hoard', function()\n"
                               "  hoard = {}\n"
@@ -142,6 +160,8 @@ static const struct {
              {"game/tests/lent.lua", "lent: ; "},
              {"game/tests/shares.lua", "Fang: ; Claw: ; "},
              {"game/tests/words.lua", "word: ; word: ; "},
+             {"game/tests/holes.lua", "grows: ; fills: ; counts: ; "},
+             {"game/tests/patches.lua", "patch: ; "},
              {"game/tests/wrong.lua", "tests/wrong.lua:2: error"},
              {"game/tests/absent.lua", "cannot be read"},
              {"game/scripts/rules.lua", "of the project: ; "},
@@ -235,6 +255,41 @@ TEST(each_scenario_has_its_whole_budget_of_memory_and_no_more)
         const char *said = read_out(report);
         ck_assert_msg(i == 38 ? strstr(said, "(scenario_bytes)") != NULL : !*said, "scenario %u: %s", i, said);
     }
+    oh_rules_release(made);
+    def.scenario_file = "game/tests/charged.lua";
+    OK(oh_rules_load(&def, &made, NULL));
+    char story[STORY];
+    tell(OH_OK, made, NULL, story);
+    ck_assert_str_eq(story, "a: ; b: ; rows: ; rows: ; ");
+}
+
+TEST(a_file_on_top_has_what_is_left_of_the_project_s_budget)
+{
+    oh_limits ceiling = oh_no_limits();
+    ceiling.load_instructions = 1000000;
+    oh_source spending = text_source("scripts/spends.lua", stored_text("game/tests/spends.lua"));
+    for (uint32_t count = 0; count < 2; count++) {
+        oh_rules_def def = game_with(NULL);
+        def.ceiling = &ceiling;
+        def.sources = &spending;
+        def.source_count = count;
+        oh_rules *game;
+        char story[STORY];
+        OK(oh_rules_load(&def, &game, NULL));
+        GIVES(count ? OH_FAILED : OH_OK, add_and_tell(game, "game/tests/spends.lua", story));
+        oh_rules_release(game);
+    }
+}
+
+TEST(a_required_file_s_scenarios_see_what_its_requirer_did)
+{
+    oh_source sources[] = {
+        text_source("a.lua", "require('scripts.list')[1] = 'Fang' require 'scripts.z'"),
+        text_source("scripts/list.lua", "return {}"),
+        text_source("scripts/z.lua", "local size = #require('list')[1] scenario('z', function() expect(size, 4) end)")};
+    oh_rules *made;
+    OK(oh_rules_load(&(oh_rules_def){.sources = sources, .source_count = COUNT(sources)}, &made, NULL));
+    OK(oh_scenario_run(made, 0, NULL, NULL));
     oh_rules_release(made);
 }
 
