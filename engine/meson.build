@@ -72,6 +72,7 @@ engine_sources = files(
   'world/heals.c',
   'world/heap.c',
   'world/hit_edits.c',
+  'world/hit_sums.c',
   'world/hit_terms.c',
   'world/hits.c',
   'world/holdings.c',

@@ -86,7 +86,6 @@ struct sums {
     double base, add, increase, divisor, multiply, add_final;
     const oh_applied *override;
     double override_value;
-    oh_tally *tallies;
 };
 
 static bool outranks(const oh_world *world, const oh_applied *a, const oh_applied *b)
@@ -123,26 +122,25 @@ OH_INLINE void operate(const oh_world *world, struct sums *sums, const oh_applie
     }
 }
 
-OH_INLINE void take(oh_world *world, struct sums *sums, const oh_applied *applied)
+OH_INLINE void take(oh_world *world, struct sums *plain, oh_score *score, const oh_applied *applied)
 {
     const oh_modifier *modifier = applied->modifier;
     if (OH_UNLIKELY(modifier->bucket))
-        oh_tally_add(world, &world->scratch, &sums->tallies, modifier->bucket, modifier->operation, applied->value,
-                     applied);
+        oh_score_add(world, &world->scratch, score, modifier->bucket, modifier->operation, applied->value, applied);
     else
-        operate(world, sums, applied, applied->value);
+        operate(world, plain, applied, applied->value);
 }
 
-OH_INLINE struct sums with_buckets(const oh_world *world, struct sums sums)
+/* Goes on from the tallies that are in the sums already. */
+OH_INLINE void fold_buckets(const oh_world *world, struct sums *sums, oh_score *score)
 {
-    for (const oh_tally *tally = sums.tallies; tally; tally = tally->next)
-        operate(world, &sums, tally->winner, tally->value);
-    return sums;
+    for (uint32_t i = score->folded; i < score->count; i++)
+        operate(world, sums, score->tallies[i].winner, score->tallies[i].value);
+    score->folded = score->count;
 }
 
-OH_INLINE double result(const oh_world *world, const struct sums *open)
+OH_INLINE double result(struct sums sums)
 {
-    struct sums sums = with_buckets(world, *open);
     if (sums.override)
         return sums.override_value;
     double value = (sums.base + sums.add) * (sums.increase > -1 ? 1 + sums.increase : 0);
@@ -154,12 +152,14 @@ OH_INLINE double result(const oh_world *world, const struct sums *open)
 OH_INLINE struct sums add_up(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
     struct sums sums = {.base = base_of(world, unit, attribute), .multiply = 1};
+    oh_score score = {0};
     const oh_applied *applied = oh_vec_items(world, unit->modifiers);
     uint32_t count = unit->modifiers.count;
     for (uint32_t i = oh_modifiers_place(applied, count, attribute, 0); i < count && applied[i].attribute == attribute;
          i++)
         if (!applied[i].off)
-            take(world, &sums, &applied[i]);
+            take(world, &sums, &score, &applied[i]);
+    fold_buckets(world, &sums, &score);
     return sums;
 }
 
@@ -167,7 +167,7 @@ static double compute(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
     oh_arena_mark mark = oh_arena_here(&world->scratch);
     struct sums sums = add_up(world, unit, attribute);
-    double value = result(world, &sums);
+    double value = result(sums);
     if (OH_UNLIKELY(!isfinite(value))) {
         const oh_attribute_def *def = &world->rules->attributes[attribute];
         oh_fail(world, OH_CODE_BAD_VALUE, "the modifiers of '%s' make it %s, so none of them counts", def->name,
@@ -279,18 +279,39 @@ static oh_term term_at(oh_term_kind kind, double value, double total, const char
                      .line = place.line};
 }
 
-static oh_term modifier_term(oh_world *world, const struct sums *whole, const oh_applied *applied, struct sums *running)
+/* Sums that take terms one by one. */
+struct running {
+    struct sums plain, total; /* Without the buckets, and with them as of the last fold. */
+    oh_score score;
+};
+
+static void run_on(oh_world *world, struct running *running, const oh_applied *applied)
+{
+    take(world, &running->plain, &running->score, applied);
+    if (!applied->modifier->bucket)
+        running->score.folded = 0;
+}
+
+static struct sums total_of(const oh_world *world, struct running *running)
+{
+    if (!running->score.folded)
+        running->total = running->plain;
+    fold_buckets(world, &running->total, &running->score);
+    return running->total;
+}
+
+static oh_term modifier_term(oh_world *world, struct running *whole, const oh_applied *applied, struct running *running)
 {
     const oh_modifier *modifier = applied->modifier;
     oh_term_state state =
-        applied->off ? OH_TERM_OFF : oh_tally_state(whole->tallies, modifier->bucket, modifier->operation, applied);
+        applied->off ? OH_TERM_OFF : oh_score_state(&whole->score, modifier->bucket, modifier->operation, applied);
     if (state == OH_TERM_COUNTED && modifier->operation == OH_TERM_OVERRIDE &&
-        with_buckets(world, *whole).override != applied && !(modifier->bucket && modifier->bucket->keep == OH_KEEP_SUM))
+        total_of(world, whole).override != applied && !(modifier->bucket && modifier->bucket->keep == OH_KEEP_SUM))
         state = OH_TERM_LOST;
     if (state <= OH_TERM_SUMMED)
-        take(world, running, applied);
-    oh_term term =
-        term_at(modifier->operation, applied->value, result(world, running), modifier->def->name, modifier->place);
+        run_on(world, running, applied);
+    oh_term term = term_at(modifier->operation, applied->value, result(total_of(world, running)), modifier->def->name,
+                           modifier->place);
     term.state = (int32_t)state;
     term.subject = modifier->bucket ? modifier->bucket->name : "";
     return term;
@@ -344,22 +365,25 @@ oh_explanation oh_attribute_explain(oh_world *world, oh_unit_data *unit, uint32_
         return explanation;
     }
     struct sums exact = add_up(world, unit, attribute);
-    struct sums whole = {.base = exact.base, .multiply = 1};
-    struct sums running = whole;
+    struct running whole = {{.base = exact.base, .multiply = 1}};
+    struct running running = whole;
     for (uint32_t i = 0; i < count; i++)
         if (!applied[i]->off)
-            take(world, &whole, applied[i]);
+            run_on(world, &whole, applied[i]);
     const oh_node *base = unit->kind->unit.bases[attribute];
-    *terms = term_at(OH_TERM_BASE, whole.base, whole.base, base == def->base ? def->name : unit->kind->name,
+    *terms = term_at(OH_TERM_BASE, exact.base, exact.base, base == def->base ? def->name : unit->kind->name,
                      base->place.file ? base->place : def->place);
     const oh_adjustment *adjustment = adjustment_of(world, unit, attribute);
     if (adjustment)
         terms->stage = adjustment->replaces ? "as spawned" : "as changed";
-    for (oh_term_kind operation = OH_TERM_ADD; operation <= OH_TERM_OVERRIDE; operation++)
+    for (oh_term_kind operation = OH_TERM_ADD; operation <= OH_TERM_OVERRIDE; operation++) {
         for (uint32_t i = 0; i < count; i++)
             if (applied[i]->modifier->operation == operation)
                 *++terms = modifier_term(world, &whole, applied[i], &running);
-    if (result(world, &exact) != explanation.value)
+        /* So that no later term folds this operation's buckets again. */
+        running = (struct running){total_of(world, &running)};
+    }
+    if (result(exact) != explanation.value)
         *++terms = term_at(OH_TERM_BOUND, explanation.value, explanation.value, def->name, def->place);
     explanation.term_count = (uint32_t)(terms + 1 - explanation.terms);
     return explanation;

@@ -1,44 +1,103 @@
 #include "world/buckets.h"
 
-void oh_tally_add(oh_world *world, oh_arena *arena, oh_tally **tallies, const oh_bucket *bucket, oh_term_kind operation,
-                  double value, const void *member)
+#include "core/hash.h"
+
+/* This many are quicker to walk than to hash. */
+enum { FEW_TALLIES = 8 };
+
+/* Nothing goes through the chains in order, so addresses cannot reach a result. */
+static uint32_t *chain_of(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation)
 {
-    while (*tallies && ((*tallies)->bucket != bucket || (*tallies)->operation != operation))
-        tallies = &(*tallies)->next;
-    oh_tally *tally = *tallies;
-    if (!tally) {
-        *tallies = oh_take(world, arena, sizeof *tally);
-        if (*tallies)
-            **tallies = (oh_tally){.bucket = bucket, .operation = operation, .value = value, .winner = member};
-    } else if (bucket->keep == OH_KEEP_SUM) {
+    return &score->chains[(oh_hash_mix((uintptr_t)bucket, operation) >> 32) * score->capacity >> 32];
+}
+
+static void chain(oh_score *score, uint32_t index)
+{
+    oh_tally *tally = &score->tallies[index];
+    uint32_t *latest = chain_of(score, tally->bucket, tally->operation);
+    tally->earlier = *latest;
+    *latest = index + 1;
+}
+
+bool oh_score_move(oh_world *world, oh_arena *arena, oh_score *score, uint32_t count)
+{
+    uint32_t capacity = count > FEW_TALLIES ? count : FEW_TALLIES;
+    size_t chains_size = capacity > FEW_TALLIES ? capacity * sizeof *score->chains : 0;
+    oh_tally *tallies = oh_take(world, arena, capacity * sizeof *tallies + chains_size);
+    if (!tallies)
+        return false;
+    if (score->count)
+        memcpy(tallies, score->tallies, score->count * sizeof *tallies);
+    score->tallies = tallies;
+    score->capacity = capacity;
+    score->chains = chains_size ? memset(tallies + capacity, 0, chains_size) : NULL;
+    for (uint32_t i = 0; chains_size && i < score->count; i++)
+        chain(score, i);
+    return true;
+}
+
+oh_tally *oh_score_find(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation)
+{
+    for (uint32_t next = score->chains ? *chain_of(score, bucket, operation) : score->count; next;) {
+        oh_tally *tally = &score->tallies[next - 1];
+        if (tally->bucket == bucket && tally->operation == operation)
+            return tally;
+        next = tally->earlier;
+    }
+    return NULL;
+}
+
+static const oh_tally *begin_tally(oh_world *world, oh_arena *arena, oh_score *score, oh_tally first)
+{
+    if (score->count == score->capacity && !oh_score_move(world, arena, score, 2 * score->count))
+        return NULL;
+    /* Without a table they are all one chain. */
+    first.earlier = score->count;
+    score->tallies[score->count] = first;
+    if (score->chains)
+        chain(score, score->count);
+    return &score->tallies[score->count++];
+}
+
+const oh_tally *oh_score_add(oh_world *world, oh_arena *arena, oh_score *score, const oh_bucket *bucket,
+                             oh_term_kind operation, double value, const void *member)
+{
+    oh_tally *tally = oh_score_find(score, bucket, operation);
+    if (!tally)
+        return begin_tally(world, arena, score, (oh_tally){bucket, member, value, operation});
+    if (bucket->keep == OH_KEEP_SUM) {
         tally->value += operation == OH_TERM_MULTIPLY ? value - 1 : value;
     } else if (bucket->keep == OH_KEEP_HIGHEST ? value > tally->value : value < tally->value) {
         tally->value = value;
         tally->winner = member;
+    } else {
+        return tally;
     }
+    if (tally < score->tallies + score->folded)
+        score->folded = 0;
+    return tally;
 }
 
-oh_term_state oh_tally_state(const oh_tally *tallies, const oh_bucket *bucket, oh_term_kind operation,
-                             const void *member)
+void oh_score_take_back(oh_score *score, const oh_tally *before)
+{
+    score->folded = 0;
+    if (before->bucket) {
+        oh_tally *tally = oh_score_find(score, before->bucket, before->operation);
+        tally->value = before->value;
+        tally->winner = before->winner;
+        return;
+    }
+    const oh_tally *last = &score->tallies[--score->count];
+    if (score->chains)
+        *chain_of(score, last->bucket, last->operation) = last->earlier;
+}
+
+oh_term_state oh_score_state(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation, const void *member)
 {
     if (!bucket)
         return OH_TERM_COUNTED;
     if (bucket->keep == OH_KEEP_SUM)
         return operation == OH_TERM_MULTIPLY ? OH_TERM_SUMMED : OH_TERM_COUNTED;
-    for (; tallies; tallies = tallies->next)
-        if (tallies->winner == member)
-            return OH_TERM_COUNTED;
-    return OH_TERM_LOST;
-}
-
-oh_tally *oh_tallies_copy(oh_world *world, oh_arena *arena, const oh_tally *tallies)
-{
-    oh_tally *first = NULL;
-    for (oh_tally **end = &first; tallies; tallies = tallies->next, end = &(*end)->next) {
-        *end = oh_duplicate(world, arena, tallies, sizeof *tallies);
-        if (!*end)
-            break;
-        (*end)->next = NULL;
-    }
-    return first;
+    const oh_tally *tally = score ? oh_score_find(score, bucket, operation) : NULL;
+    return tally && tally->winner == member ? OH_TERM_COUNTED : OH_TERM_LOST;
 }

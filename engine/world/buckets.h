@@ -6,18 +6,32 @@
 
 /* The members so far of one bucket, for one operation. */
 typedef struct oh_tally {
-    struct oh_tally *next;
     const oh_bucket *bucket;
-    oh_term_kind operation;
-    double value;
     const void *winner;
+    double value;
+    oh_term_kind operation;
+    uint32_t earlier; /* 1 + the next tally in its chain, or 0. */
 } oh_tally;
 
-/* Adds a member to the list of tallies, which lives in `arena`. The first of equals wins. */
-void oh_tally_add(oh_world *world, oh_arena *arena, oh_tally **tallies, const oh_bucket *bucket, oh_term_kind operation,
-                  double value, const void *member);
-oh_term_state oh_tally_state(const oh_tally *tallies, const oh_bucket *bucket, oh_term_kind operation,
+/* A zeroed one is empty. The order of a sum shows in its last bit, so tallies are folded in the order in which they
+ * began, one by one. */
+typedef struct oh_score {
+    oh_tally *tallies;
+    uint32_t *chains; /* A hash table of 1 + the latest tally in each chain; NULL while they are few. */
+    uint32_t count, capacity;
+    uint32_t folded; /* How many its keeper has folded so far. A change to one of those sets it back to 0. */
+} oh_score;
+
+/* NULL if there is none. */
+oh_tally *oh_score_find(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation);
+/* Adds a member, and returns its tally; NULL when memory ran out. The first of equals wins. */
+const oh_tally *oh_score_add(oh_world *world, oh_arena *arena, oh_score *score, const oh_bucket *bucket,
+                             oh_term_kind operation, double value, const void *member);
+/* Takes back the latest member, given its tally as it was before. That has no bucket if the member began it. */
+void oh_score_take_back(oh_score *score, const oh_tally *before);
+/* Moves it to memory of its own, with room for at least `count` tallies. False when memory ran out. */
+bool oh_score_move(oh_world *world, oh_arena *arena, oh_score *score, uint32_t count);
+oh_term_state oh_score_state(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation,
                              const void *member);
-oh_tally *oh_tallies_copy(oh_world *world, oh_arena *arena, const oh_tally *tallies);
 
 #endif

@@ -3,11 +3,13 @@
 #include "world/listeners.h"
 #include "world/reflexes.h"
 
-static OH_NOINLINE bool try_reflex(oh_world *world, oh_unit_data *owner, const oh_message *message,
+static OH_NOINLINE bool try_reflex(oh_world *world, oh_unit_data *owner, oh_message *message,
                                    const oh_instance_data *instance, const oh_rule *rule)
 {
     oh_jolt jolt;
     oh_jolt *end = &jolt;
+    if (rule->plan->leaf.kind == OH_LEAF_AMOUNT)
+        oh_amount_catch_up(message);
     bool ran = oh_reflexes_may_run(world, message->chain) && oh_reflex_run(world, owner, message, instance, rule, &end);
     if (end != &jolt)
         oh_jolts_post(world, &jolt, end, message);

@@ -143,7 +143,7 @@ static oh_value name_value(const oh_symbol *symbol)
     return oh_text_value(symbol ? symbol->name : NULL);
 }
 
-static oh_value read_hit(oh_world *world, oh_word_id field, const oh_hit_message *hit)
+static oh_value read_hit(oh_world *world, oh_word_id field, oh_hit_message *hit)
 {
     static const oh_hit_details none;
     const oh_hit_details *details = hit->details ? hit->details : &none;
@@ -151,8 +151,10 @@ static oh_value read_hit(oh_world *world, oh_word_id field, const oh_hit_message
     switch (field) {
     case OH_WORD_HIT_BASE:
         return oh_number_value(hit->base);
+    case OH_WORD_AMOUNT:
     case OH_WORD_OUTGOING:
-        return oh_number_value(hit->outgoing);
+        oh_amount_catch_up(&hit->message);
+        return oh_number_value(field == OH_WORD_AMOUNT ? hit->message.amount : hit->outgoing);
     case OH_WORD_CRIT:
         return oh_boolean_value(hit->message.flags & OH_FLAG_CRIT);
     case OH_WORD_KILLED:
@@ -172,7 +174,7 @@ static oh_value read_hit(oh_world *world, oh_word_id field, const oh_hit_message
     case OH_WORD_HIT_KNOCKBACK:
         return oh_message_value((oh_message *)details->knockback);
     case OH_WORD_DATA:
-        return (oh_value){.type = OH_TYPE_DATA, .message = (oh_message *)&hit->message};
+        return (oh_value){.type = OH_TYPE_DATA, .message = &hit->message};
     case OH_WORD_POINT:
         return details->has_point || target ? oh_point_value(world, details->has_point ? details->point : target->at)
                                             : OH_NIL;
@@ -237,7 +239,7 @@ static OH_NOINLINE oh_value read_message(oh_world *world, oh_word_id field, oh_m
                                                         : message->new_value - message->old_value);
     default:
         if (shape == OH_SHAPE_HIT)
-            return read_hit(world, field, (const oh_hit_message *)message);
+            return read_hit(world, field, (oh_hit_message *)message);
         if (shape == OH_SHAPE_CONTACT)
             return read_contact(world, field, (const oh_contact *)message);
         if (shape == OH_SHAPE_ARRIVAL)

@@ -73,7 +73,7 @@ OH_INLINE double oh_evaluate_number(oh_world *world, oh_scope *scope, const oh_n
     const oh_leaf *leaf = &node->leaf;
     if (node->op == OH_OP_CONSTANT)
         return node->constant.number;
-    if (leaf->kind == OH_LEAF_AMOUNT && OH_LIKELY(scope->message))
+    if (leaf->kind == OH_LEAF_AMOUNT && OH_LIKELY(scope->message && !(scope->message->flags & OH_MESSAGE_STALE)))
         return leaf->factor * scope->message->amount;
     if (leaf->kind == OH_LEAF_OWN_ATTRIBUTE)
         return leaf->factor * scope->owner->cells[leaf->index];
@@ -129,6 +129,9 @@ OH_INLINE oh_value oh_field_read(oh_world *world, oh_word_id field, oh_value rec
     case OH_WORD_MESSAGE_SOURCE:
         return oh_unit_value(receiver.message->source);
     case OH_WORD_AMOUNT:
+        if (OH_UNLIKELY(receiver.message->flags & OH_MESSAGE_STALE))
+            return oh_field_read_rare(world, field, receiver);
+        return oh_number_value(receiver.message->amount);
     case OH_WORD_NEW:
     case OH_WORD_MESSAGE_STACKS:
         return oh_number_value(receiver.message->amount);

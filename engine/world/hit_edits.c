@@ -1,55 +1,38 @@
 /* What rules can do to a hit while it travels. */
 #include "world/hits.h"
 
-void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, double value, const oh_bucket *bucket,
-                    const void *member)
+static bool is_incoming(const oh_hit_message *hit)
 {
-    if (bucket)
-        oh_tally_add(world, &world->messages, &sum->tallies, bucket, operation, value, member);
-    else if (operation == OH_TERM_ADD)
-        sum->add += value;
-    else
-        sum->multiply *= value;
+    return hit->message.trigger == OH_MODIFY_INCOMING_DAMAGE;
 }
 
-oh_fixed_edit oh_hit_sum_fold(const oh_hit_sum *sum)
+static double falloff_of(const oh_hit_message *hit)
 {
-    double add = sum->add;
-    double multiply = sum->multiply;
-    for (const oh_tally *tally = sum->tallies; tally; tally = tally->next) {
-        if (tally->operation == OH_TERM_ADD)
-            add += tally->value;
-        else
-            multiply *= tally->value;
-    }
-    return (oh_fixed_edit){add, multiply};
+    return is_incoming(hit) ? 1 : hit->falloff;
 }
 
-double oh_hit_sum_result(const oh_hit_sum *sum)
+OH_NOINLINE void oh_hit_work_out(oh_hit_message *hit)
 {
-    return oh_fixed_edit_apply(oh_hit_sum_fold(sum), sum->start);
+    double amount = oh_hit_sum_result(&hit->sum) * falloff_of(hit);
+    hit->message.flags &= ~(uint32_t)OH_MESSAGE_STALE;
+    hit->message.amount = amount > 0 ? amount : 0;
+    if (!is_incoming(hit))
+        hit->outgoing = hit->message.amount;
 }
 
 bool oh_hit_add_term_fully(oh_world *world, oh_hit_message *hit, oh_term_kind operation, double value,
                            const oh_bucket *bucket)
 {
-    bool incoming = hit->message.trigger == OH_MODIFY_INCOMING_DAMAGE;
-    const oh_note *earlier = hit->notes;
-    oh_hit_sum sum = hit->sum;
-    if (bucket)
-        sum.tallies = oh_tallies_copy(world, &world->messages, sum.tallies);
+    double refused;
+    if (!oh_hit_sum_try(world, &hit->sum, operation, value, bucket, falloff_of(hit), &refused))
+        return oh_fail(world, OH_CODE_BAD_VALUE, "this would make the hit's amount %s", OH_NUMBER(refused));
     if (OH_UNLIKELY(hit->message.flags & OH_MESSAGE_EXPLAINED))
         oh_hit_note(world, hit, (oh_term){.kind = (int32_t)operation, .value = value}, bucket);
-    oh_hit_sum_add(world, &sum, operation, value, bucket, NULL);
-    double amount = oh_hit_sum_result(&sum) * (incoming ? 1 : hit->falloff);
-    if (!isfinite(amount)) {
-        hit->notes = earlier;
-        return oh_fail(world, OH_CODE_BAD_VALUE, "this would make the hit's amount %s", OH_NUMBER(amount));
-    }
-    hit->sum = sum;
-    hit->message.amount = amount > 0 ? amount : 0;
-    if (!incoming)
-        hit->outgoing = hit->message.amount;
+    /* A fold goes through every bucket, so it waits until the amount is wanted. */
+    if (hit->sum.buckets)
+        hit->message.flags |= OH_MESSAGE_STALE;
+    else
+        oh_hit_work_out(hit);
     return true;
 }
 

@@ -65,12 +65,14 @@ static OH_NOINLINE void list_terms(listing *out, const oh_note *const *notes, ui
             oh_term term = notes[i]->term;
             if (term.kind != (int32_t)operation)
                 continue;
-            term.state = (int32_t)oh_tally_state(whole.tallies, notes[i]->bucket, operation, notes[i]);
+            term.state = (int32_t)oh_score_state(oh_hit_sum_score(&whole), notes[i]->bucket, operation, notes[i]);
             if (term.state != OH_TERM_LOST)
                 oh_hit_sum_add(out->world, &running, operation, term.value, notes[i]->bucket, NULL);
             out->total = oh_hit_sum_result(&running);
             list(out, &term);
         }
+        /* So that no scale folds the adds again. */
+        running = (oh_hit_sum){running.start, oh_hit_sum_fold(&running).add, 1};
     }
 }
 

@@ -165,18 +165,25 @@ static OH_NOINLINE void drain(oh_world *world, oh_hit_message *hit)
         left -= oh_hit_take(world, hit, pools->ids[i], left, OH_TERM_DRAIN);
 }
 
+/* Stage 1, 3 or 4. */
+OH_INLINE void sum_stage(oh_world *world, uint32_t trigger, oh_unit_data *unit, oh_message *message)
+{
+    oh_stage(world, trigger, unit, message);
+    oh_amount_catch_up(message);
+}
+
 /* Stages 3 to 5. A target that dies or goes meanwhile stops the hit. */
 OH_INLINE void calculate(oh_world *world, oh_hit_message *hit)
 {
     oh_message *message = &hit->message;
     oh_unit_data *target = message->target;
     if (message->source && !(message->flags & OH_MESSAGE_NO_BONUSES))
-        oh_stage(world, OH_BEFORE_DAMAGE, message->source, message);
+        sum_stage(world, OH_BEFORE_DAMAGE, message->source, message);
     if (stopped(hit) || !oh_is_alive(target))
         return;
     if ((target->heard | world->traced) & OH_IN(MODIFY_INCOMING_DAMAGE)) {
         hit->sum = (oh_hit_sum){.start = message->amount, .multiply = 1};
-        oh_stage(world, OH_MODIFY_INCOMING_DAMAGE, target, message);
+        sum_stage(world, OH_MODIFY_INCOMING_DAMAGE, target, message);
     }
     if (!stopped(hit) && oh_is_alive(target))
         oh_stage(world, OH_RESOLVE_DAMAGE, target, message);
@@ -307,7 +314,7 @@ static OH_NOINLINE void modify_outgoing(oh_world *world, oh_hit_message *hits)
     double falloff = hits->falloff;
     first->target = NULL;
     hits->falloff = 1;
-    oh_stage(world, OH_MODIFY_OUTGOING_DAMAGE, first->source, first);
+    sum_stage(world, OH_MODIFY_OUTGOING_DAMAGE, first->source, first);
     first->target = target;
     hits->falloff = falloff;
     for (oh_hit_message *hit = hits + 1; hit < hits + hits->count; hit++) {
@@ -319,7 +326,8 @@ static OH_NOINLINE void modify_outgoing(oh_world *world, oh_hit_message *hits)
         hit->pools = hits->pools;
         hit->notes = hits->notes;
         hit->sum = hits->sum;
-        hit->sum.tallies = oh_tallies_copy(world, &world->messages, hits->sum.tallies);
+        if (hit->sum.buckets)
+            hit->sum.buckets->shared = true;
     }
 }
 

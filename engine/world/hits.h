@@ -2,8 +2,8 @@
 #ifndef OH_WORLD_HITS_H
 #define OH_WORLD_HITS_H
 
-#include "world/buckets.h"
 #include "world/heals.h"
+#include "world/hit_sums.h"
 #include "world/stats.h"
 #include "world/units.h"
 
@@ -28,12 +28,6 @@ typedef struct oh_hit_details {
     enum { OH_TURN_NONE, OH_TURN_HOLD, OH_TURN_DEFER, OH_TURN_REDIRECT } turn;
     oh_unit_data *new_target;
 } oh_hit_details;
-
-/* (start + add) * multiply, with the buckets' winners folded in. */
-typedef struct oh_hit_sum {
-    double start, add, multiply;
-    oh_tally *tallies;
-} oh_hit_sum;
 
 typedef struct oh_hit_message {
     oh_message message;
@@ -78,7 +72,7 @@ OH_INLINE void oh_hit_complete(oh_hit_message *hit)
     hit->message.subject = OH_NONE;
     hit->falloff = hit->sum.multiply = 1;
     hit->sum.add = 0;
-    hit->sum.tallies = NULL;
+    hit->sum.buckets = NULL;
     hit->pools = NULL;
     hit->details = NULL;
     hit->notes = NULL;
@@ -128,11 +122,6 @@ OH_INLINE bool oh_is_plain_amount(double amount)
     uint64_t bits;
     memcpy(&bits, &amount, sizeof bits);
     return bits >> 52 < 0x7ff;
-}
-
-OH_INLINE double oh_fixed_edit_apply(oh_fixed_edit edit, double amount)
-{
-    return (amount + edit.add) * edit.multiply;
 }
 
 #define OH_TARGET_STAGES (OH_IN(RECEIVE_HIT) | OH_IN(MODIFY_INCOMING_DAMAGE) | OH_IN(RESOLVE_DAMAGE))
@@ -204,7 +193,7 @@ OH_INLINE bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kin
     double add = hit->sum.add + (operation == OH_TERM_ADD ? value : 0);
     double multiply = hit->sum.multiply * (operation == OH_TERM_ADD ? 1 : value);
     double amount = (hit->sum.start + add) * multiply;
-    if (bucket || OH_UNLIKELY(hit->sum.tallies || hit->details || hit->message.flags & OH_MESSAGE_EXPLAINED ||
+    if (bucket || OH_UNLIKELY(hit->sum.buckets || hit->details || hit->message.flags & OH_MESSAGE_EXPLAINED ||
                               !(amount > 0 && amount < INFINITY)))
         return oh_hit_add_term_fully(world, hit, operation, value, bucket);
     hit->sum.add = add;
@@ -215,10 +204,15 @@ OH_INLINE bool oh_hit_add_term(oh_world *world, oh_hit_message *hit, oh_term_kin
     return true;
 }
 
-oh_fixed_edit oh_hit_sum_fold(const oh_hit_sum *sum);
-double oh_hit_sum_result(const oh_hit_sum *sum);
-void oh_hit_sum_add(oh_world *world, oh_hit_sum *sum, oh_term_kind operation, double value, const oh_bucket *bucket,
-                    const void *member);
+void oh_hit_work_out(oh_hit_message *hit);
+
+/* Call it before reading the amount in a stage that adds and scales, and when that stage ends. */
+OH_INLINE void oh_amount_catch_up(oh_message *message)
+{
+    if (OH_UNLIKELY(message->flags & OH_MESSAGE_STALE))
+        oh_hit_work_out((oh_hit_message *)message);
+}
+
 void oh_hit_set_amount(oh_world *world, oh_hit_message *hit, double amount);
 void oh_hit_set_crit(oh_world *world, oh_hit_message *hit, bool crit);
 void oh_hit_add_tag(oh_world *world, oh_hit_message *hit, uint32_t tag);

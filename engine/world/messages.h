@@ -13,6 +13,7 @@ enum {
     OH_MESSAGE_NO_BONUSES = 1 << 10,
     OH_MESSAGE_EXPLAINED = 1 << 11,
     OH_MESSAGE_BARE = 1 << 13,  /* A hit of which only the header and proc are filled in so far. */
+    OH_MESSAGE_STALE = 1 << 14, /* A hit whose amount has yet to follow its sum. */
     OH_MESSAGE_EDITED = 1 << 12 /* A rule chose the arriving effect's duration. */
 };
 

@@ -35,14 +35,11 @@ static void code_sum(oh_codec *codec, oh_hit_sum *sum)
     oh_code_amount(codec, &sum->start);
     oh_code_number(codec, &sum->add);
     oh_code_number(codec, &sum->multiply);
-    uint32_t count = 0;
-    const oh_tally *next = sum->tallies;
-    for (const oh_tally *tally = next; tally; tally = tally->next)
-        count++;
-    for (count = oh_code_length(codec, count); count; count--) {
-        oh_tally tally = codec->out && next ? *next : (oh_tally){0};
+    const oh_score *score = codec->out ? oh_hit_sum_score(sum) : NULL;
+    uint32_t count = oh_code_length(codec, score ? score->count : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        oh_tally tally = score ? score->tallies[i] : (oh_tally){0};
         bool adds = tally.operation == OH_TERM_ADD;
-        next = tally.next;
         tally.bucket = code_bucket(codec, tally.bucket);
         oh_code_flag(codec, &adds);
         oh_code_number(codec, &tally.value);
