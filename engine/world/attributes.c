@@ -156,9 +156,14 @@ OH_INLINE struct sums add_up(oh_world *world, oh_unit_data *unit, uint32_t attri
     const oh_applied *applied = oh_vec_items(world, unit->modifiers);
     uint32_t count = unit->modifiers.count;
     for (uint32_t i = oh_modifiers_place(applied, count, attribute, 0); i < count && applied[i].attribute == attribute;
-         i++)
-        if (!applied[i].off)
-            take(world, &sums, &score, &applied[i]);
+         i++) {
+        if (applied[i].off)
+            continue;
+        /* Room for all at once is quicker than growing. */
+        if (OH_UNLIKELY(applied[i].modifier->bucket) && !score.capacity)
+            oh_score_move(world, &world->scratch, &score, oh_modifiers_place(applied, count, attribute + 1, 0) - i);
+        take(world, &sums, &score, &applied[i]);
+    }
     fold_buckets(world, &sums, &score);
     return sums;
 }
