@@ -12,6 +12,7 @@ engine_sources = files(
   'rules/compare.c',
   'rules/hints.c',
   'rules/kinds.c',
+  'rules/ladders.c',
   'rules/limits.c',
   'rules/link.c',
   'rules/packing.c',

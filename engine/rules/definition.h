@@ -114,11 +114,13 @@ typedef struct oh_modifier {
     const struct oh_modifier *kin; /* The first of those that fold alike. No two of one definition share it. */
     uint32_t attribute;
     oh_term_kind operation;
-    bool adds;    /* It is an add in no bucket. */
-    bool is_last; /* Of its definition's modifiers of this attribute. */
-    bool linear;  /* It has no condition, and its value is fixed + each * stacks, which cannot overflow. */
+    bool adds;     /* It is an add in no bucket. */
+    bool is_last;  /* Of its definition's modifiers of this attribute. */
+    bool linear;   /* It has no condition, and its value is fixed + each * stacks, which cannot overflow. */
+    uint32_t rung; /* On its ladder: higher for a higher priority. */
     double fixed, each;
     double priority;
+    const struct oh_modifier *ladder; /* Of an override in no bucket: the first of those that share a list's entry. */
     oh_reads reads;
     oh_place place;
 } oh_modifier;

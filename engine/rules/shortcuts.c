@@ -1,6 +1,7 @@
 #include "rules/shortcuts.h"
 
 #include "core/time.h"
+#include "rules/ladders.h"
 
 static bool is_field_of(const oh_node *node, oh_word_id field, oh_op root)
 {
@@ -295,7 +296,7 @@ bool oh_rules_find_shortcuts(oh_rules *rules)
 {
     oh_arena scratch = {.allocator = rules->arena.allocator};
     family **families = OH_ARENA_NEW(&scratch, family *, rules->attribute_count);
-    bool sound = families != NULL;
+    bool sound = families && oh_rules_find_ladders(rules, &scratch);
     for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
         find_reflexes(def);
         for (uint32_t i = 0; sound && i < def->modifier_count; i++)

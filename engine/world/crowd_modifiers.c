@@ -1,5 +1,6 @@
 /* The modifiers that a unit may have thousands of. Each instance keeps its own records, a tree folds the values of all
- * that are kin, and the unit's list has one entry for that crowd, under the id of the member that would have led. */
+ * that are kin, and the unit's list has one entry for that crowd, under the id of the member that would have led.
+ * Crowds of overrides stand on a ladder, and only the highest has an entry. */
 #include "world/modifiers.h"
 
 oh_crowd_member *oh_crowd_member_of(const oh_world *world, const oh_instance_data *instance,
@@ -44,15 +45,47 @@ static uint64_t key_of(const oh_world *world, const oh_instance_data *instance, 
     return applied ? applied << OH_SLOT_BITS | oh_id_slot(instance->id) : instance->id;
 }
 
+/* A crowd's key on its ladder, in the order of outranks(); 0 if it is empty. */
+static uint64_t standing_of(const oh_world *world, const oh_modifier *kin, oh_tree crowd)
+{
+    if (!crowd)
+        return 0;
+    uint64_t key = oh_tree_leader(world, crowd, OH_FOLD_LAST)->key;
+    /* One that got its override from a reload has no time of application, and so comes before all that have. */
+    bool stamped = key != oh_instance_of(world, key)->id;
+    return ((uint64_t)kin->rung << 1 | stamped) << OH_SERIAL_BITS | oh_id_serial(key);
+}
+
+/* Moves a crowd on its ladder, and returns the kin that is then the highest, or its own if there is none. */
+static const oh_modifier *climb(oh_world *world, oh_unit_data *owner, const oh_modifier *kin, uint64_t from,
+                                uint64_t to)
+{
+    /* The modifier itself is the subject of its kin. */
+    const void *subject = &kin->ladder->ladder;
+    oh_tree before = oh_crowd_of(world, owner, subject);
+    oh_tree ladder = before;
+    if (to && to != from)
+        ladder = oh_crowd_put(world, owner, subject, (oh_tree_item){to, .kin = kin}, OH_FOLD_NONE);
+    if (from && to != from)
+        ladder = oh_crowd_remove(world, owner, subject, from, OH_FOLD_NONE);
+    owner->outranked += (uint32_t)((to != 0) - (from != 0) - (ladder != 0) + (before != 0));
+    return ladder ? oh_tree_last(world, ladder)->kin : kin;
+}
+
+static bool share_entry(const oh_modifier *modifier, const oh_modifier *kin)
+{
+    return kin->ladder ? modifier->ladder == kin->ladder : modifier->kin == kin;
+}
+
 static void represent(oh_world *world, oh_unit_data *owner, const oh_modifier *kin, oh_tree crowd, oh_fold fold)
 {
     oh_applied *entries = oh_vec_items(world, owner->modifiers);
     const oh_instance_data *leader = crowd ? oh_instance_of(world, oh_tree_leader(world, crowd, fold)->key) : NULL;
     for (uint32_t i = oh_modifiers_place(entries, owner->modifiers.count, kin->attribute, 0);
          i < owner->modifiers.count && entries[i].attribute == kin->attribute; i++) {
-        if (!entries[i].is_crowd || entries[i].modifier->kin != kin)
+        if (!entries[i].is_crowd || !share_entry(entries[i].modifier, kin))
             continue;
-        if (leader && entries[i].instance == leader->id) {
+        if (leader && entries[i].instance == leader->id && entries[i].modifier->kin == kin) {
             entries[i].value = oh_tree_top(world, crowd)->number;
             return;
         }
@@ -88,13 +121,18 @@ static bool update(oh_world *world, oh_instance_data *instance, oh_unit_data *ow
     uint64_t key = stays && !member->applied.off ? key_of(world, instance, fold) : 0;
     if (key == member->key && (!key || member->applied.value == before))
         return false;
-    oh_tree crowd =
-        member->key && member->key != key ? oh_crowd_remove(world, owner, modifier->kin, member->key, fold) : 0;
+    const oh_modifier *kin = modifier->kin;
+    uint64_t stood = kin->ladder ? standing_of(world, kin, oh_crowd_of(world, owner, kin)) : 0;
+    oh_tree crowd = member->key && member->key != key ? oh_crowd_remove(world, owner, kin, member->key, fold) : 0;
     if (key)
-        crowd = oh_crowd_put(world, owner, modifier->kin, (oh_tree_item){key, .number = member->applied.value}, fold);
+        crowd = oh_crowd_put(world, owner, kin, (oh_tree_item){key, .number = member->applied.value}, fold);
     member->key = key;
+    if (kin->ladder) {
+        kin = climb(world, owner, kin, stood, standing_of(world, kin, crowd));
+        crowd = oh_crowd_of(world, owner, kin);
+    }
     if (oh_exists(owner))
-        represent(world, owner, modifier->kin, crowd, fold);
+        represent(world, owner, kin, crowd, fold);
     return true;
 }
 

@@ -10,6 +10,11 @@ void oh_modifier_evaluate_fully(oh_world *world, oh_instance_data *instance, oh_
 /* A unit lists this many singly. Those that come on after that go in crowds. */
 enum { OH_FEW_MODIFIERS = 64 };
 
+OH_INLINE bool oh_has_many_modifiers(const oh_unit_data *unit)
+{
+    return unit->modifiers.count + unit->outranked >= OH_FEW_MODIFIERS;
+}
+
 OH_INLINE bool oh_is_crowded(const oh_instance_data *instance)
 {
     return (instance->def->traits & OH_TRAIT_CROWDS) | (instance->flags & OH_INSTANCE_CROWDED);
@@ -164,7 +169,7 @@ OH_INLINE void oh_own_modifiers_refresh(oh_world *world, oh_instance_data *insta
 OH_INLINE void oh_modifiers_attach(oh_world *world, oh_instance_data *instance, oh_unit_data *owner)
 {
     /* The order of a sum shows in its last bit, so a state that is loaded keeps the choices that it had. */
-    if (OH_UNLIKELY(owner->modifiers.count >= OH_FEW_MODIFIERS) && instance->def->modifier_count && !world->loading)
+    if (OH_UNLIKELY(oh_has_many_modifiers(owner)) && instance->def->modifier_count && !world->loading)
         instance->flags |= OH_INSTANCE_CROWDED;
     if (oh_is_crowded(instance))
         oh_crowd_modifiers_update(world, instance, owner, true);

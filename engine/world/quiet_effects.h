@@ -22,7 +22,7 @@ OH_INLINE bool oh_quiet_sum(oh_unit_data *unit, oh_modifier_list list, const oh_
 OH_INLINE oh_instance_data *oh_quiet_apply_anew(oh_world *world, oh_unit_data *unit, const oh_def *def,
                                                 const oh_origin *origin)
 {
-    if (OH_UNLIKELY(!oh_instances_have_room(world) || unit->unlisted || unit->modifiers.count >= OH_FEW_MODIFIERS ||
+    if (OH_UNLIKELY(!oh_instances_have_room(world) || unit->unlisted || oh_has_many_modifiers(unit) ||
                     !oh_vec_has_room(unit->holdings, 1, sizeof(oh_holding)) ||
                     !oh_vec_has_room(unit->modifiers, def->modifier_count, sizeof(oh_applied))))
         return NULL;

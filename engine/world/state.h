@@ -81,6 +81,7 @@ typedef struct oh_unit_data {
     uint32_t adjusted;      /* The topics of the attributes that have an adjustment. */
     uint32_t change;        /* 1 + its latest entry among the world's changes; 0 between causes. */
     uint32_t incoming_cost; /* The work that the rules behind the next field count as. */
+    uint32_t outranked;     /* Its crowds of overrides that are not listed, since another on their ladder is. */
     oh_fixed_edit incoming; /* While it hears ModifyIncomingDamage. */
     double level;
     oh_vec3 at, facing;

@@ -13,6 +13,7 @@ typedef struct oh_tree_item {
         uint64_t bits;
         oh_tree tree;
         oh_holding holding;
+        const oh_modifier *kin;
         struct {
             uint32_t items, weight;
         } tally;
