@@ -40,6 +40,7 @@ api = executable(
   'test-api',
   'api/arguments.c',
   'api/ceilings.c',
+  'api/contests.c',
   'api/crowds.c',
   'api/events.c',
   'api/functions.c',

@@ -10,6 +10,7 @@ struct crowd {
     oh_instance *instances;
     uint32_t count;
     oh_definition effect;
+    oh_definition *definitions; /* If each is of its own. */
 };
 
 static struct crowd open_crowd(const struct workload *workload, bool with_others)
@@ -29,7 +30,7 @@ static double attack_of_host(const struct crowd *crowd)
     return sum_of(crowd->world, &crowd->host, 1, "Attack");
 }
 
-/* By now nothing of the crowd is left on the host. */
+/* Whatever the crowd still adds to the host is part of the checksum. */
 static void close_crowd(struct pass *pass, struct crowd *crowd)
 {
     stop_clock(pass, crowd->count);
@@ -37,6 +38,7 @@ static void close_crowd(struct pass *pass, struct crowd *crowd)
     destroy_world(crowd->world);
     free(crowd->others);
     free(crowd->instances);
+    free(crowd->definitions);
 }
 
 /* They begin at different instants. */
@@ -205,36 +207,106 @@ static void share_one_aura(struct pass *pass, const struct workload *workload)
     close_crowd(pass, &crowd);
 }
 
-/* Each is of a definition of its own, whose keys are the variant. They are applied, used once, and removed. */
-static void differ(struct pass *pass, const struct workload *workload)
+/* A host in a world of its own rules, which the script declares for each i up to the size. */
+static struct crowd open_different(const struct workload *workload, const char *script)
 {
     char text[1024];
     int size =
         snprintf(text, sizeof text,
                  "attribute 'Attack' {} attribute 'Might' { base = 1 } pool 'Health' { max = 1e9 } unit 'Unit' {}\n"
-                 "slot 'Primary' {} for i = 1, %d do\n"
-                 "  tags { 'Status.S' .. i } ability('A' .. i) {} effect('E' .. i) { duration = 10, %s }\n"
-                 "end",
-                 (int)workload->size, workload->variant);
+                 "slot 'Primary' {} for i = 1, %d do %s end",
+                 (int)workload->size, script);
     oh_source source = {"scripts/different.lua", text, (size_t)size};
     oh_rules *rules = load(&(oh_rules_def){.sources = &source, .source_count = 1});
     struct crowd crowd = {create_world(rules, NULL), .count = (uint32_t)workload->size};
-    oh_definition *effects = allocate(crowd.count, sizeof *effects);
+    must(crowd.world, oh_unit_spawn(crowd.world, oh_find_unit_kind(rules, "Unit"), NULL, &crowd.host));
+    oh_rules_release(rules);
+    crowd.definitions = allocate(crowd.count, sizeof(oh_definition));
     for (uint32_t i = 0; i < crowd.count; i++) {
         snprintf(text, sizeof text, "E%u", i + 1);
-        effects[i] = definition(crowd.world, text);
+        crowd.definitions[i] = definition(crowd.world, text);
     }
-    must(crowd.world, oh_unit_spawn(crowd.world, oh_find_unit_kind(rules, "Unit"), NULL, &crowd.host));
+    return crowd;
+}
+
+/* Each is of a definition of its own, whose keys are the variant. */
+static struct crowd open_effects(const struct workload *workload)
+{
+    char script[512];
+    snprintf(script, sizeof script,
+             "tags { 'Status.S' .. i } ability('A' .. i) {} bucket('B' .. i) {} effect('E' .. i) { duration = 10, %s }",
+             workload->variant);
+    return open_different(workload, script);
+}
+
+static void apply_each(const struct crowd *crowd)
+{
+    for (uint32_t i = 0; i < crowd->count; i++)
+        oh_unit_apply(crowd->world, crowd->host, crowd->definitions[i], NULL, NULL);
+}
+
+/* They are applied, used once, and removed. */
+static void differ(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_effects(workload);
     start_clock(pass);
-    for (uint32_t i = 0; i < crowd.count; i++)
-        oh_unit_apply(crowd.world, crowd.host, effects[i], NULL, NULL);
+    apply_each(&crowd);
     oh_unit_damage(crowd.world, crowd.host, 1, NULL, NULL);
     pass->checksum = attack_of_host(&crowd);
     for (uint32_t i = 0; i < crowd.count; i++)
-        oh_unit_remove(crowd.world, crowd.host, effects[scattered(&crowd, i)], OH_ALL_STACKS);
+        oh_unit_remove(crowd.world, crowd.host, crowd.definitions[scattered(&crowd, i)], OH_ALL_STACKS);
     close_crowd(pass, &crowd);
-    oh_rules_release(rules);
-    free(effects);
+}
+
+/* The time is that of one hit, for each effect that edits it. */
+static void edit_one_hit(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_effects(workload);
+    apply_each(&crowd);
+    oh_hit hit;
+    oh_unit_damage(crowd.world, crowd.host, 0, NULL, &hit);
+    start_clock(pass);
+    oh_unit_damage(crowd.world, crowd.host, 0, NULL, &hit);
+    pass->checksum = hit.amount;
+    close_crowd(pass, &crowd);
+}
+
+/* The time is that of one change to the base, for each effect that modifies it. */
+static void change_one_attribute(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_effects(workload);
+    oh_attribute attack = oh_find_attribute(oh_world_rules(crowd.world), "Attack");
+    apply_each(&crowd);
+    oh_unit_set(crowd.world, crowd.host, attack, 1);
+    start_clock(pass);
+    oh_unit_set(crowd.world, crowd.host, attack, 0);
+    close_crowd(pass, &crowd);
+}
+
+/* The host has them all. Each is cast, and then cancelled by its name or by a tag of its own. */
+static void cancel_each(struct pass *pass, const struct workload *workload)
+{
+    struct crowd crowd = open_different(workload, workload->variant);
+    oh_tag *tags = allocate(crowd.count, sizeof *tags);
+    for (uint32_t i = 0; i < crowd.count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "Skill.S%u", i + 1);
+        tags[i] = oh_find_tag(oh_world_rules(crowd.world), name);
+        must(crowd.world, oh_unit_grant(crowd.world, crowd.host, crowd.definitions[i], (oh_slot){0}));
+    }
+    start_clock(pass);
+    for (uint32_t i = 0; i < crowd.count; i++) {
+        uint32_t which = scattered(&crowd, i);
+        oh_skill skill = {crowd.definitions[which].id};
+        oh_unit_activate(crowd.world, crowd.host, skill, NULL);
+        pass->checksum += attack_of_host(&crowd);
+        if (i % 2)
+            oh_unit_cancel(crowd.world, crowd.host, skill);
+        else
+            oh_unit_cancel_tagged(crowd.world, crowd.host, tags[which]);
+    }
+    close_crowd(pass, &crowd);
+    free(tags);
 }
 
 #define ADDS_ONE "modifiers = { { 'Attack', add = 1 } }"
@@ -270,6 +342,12 @@ const struct workload crowd_workloads[] = {
     ON_ONE_UNIT("different-lenders", differ, ADDS_ONE ", abilities = { Primary = 'A' .. i }"),
     ON_ONE_UNIT("different-tags", differ, ADDS_ONE ", grants = { 'Status.S' .. i }"),
     ON_ONE_UNIT("different-guards", differ, ADDS_ONE ", immune_to = { 'Status.S' .. i }"),
+    ON_ONE_UNIT("different-priorities", differ, "modifiers = { { 'Attack', override = i, priority = i } }"),
+    ON_ONE_UNIT("attribute-buckets", change_one_attribute, "modifiers = { { 'Attack', add = 1, bucket = 'B' .. i } }"),
+    ON_ONE_UNIT("hit-buckets", edit_one_hit, "ModifyIncomingDamage = hit:add(1, 'B' .. i)"),
+    ON_ONE_UNIT("hit-buckets-mixed", edit_one_hit, "ModifyIncomingDamage = { hit:add(0.5), hit:add(0.5, 'B' .. i) }"),
+    ON_ONE_UNIT("cancel", cancel_each, "tags { 'Skill.S' .. i } "
+                "ability('E' .. i) { tags = { 'Skill.S' .. i }, steps = { wait(9) }, " ADDS_ONE " }"),
     ON_MANY_UNITS("one-source", follow_one_source, "Inspired"),
     ON_MANY_UNITS("one-spawner", summon, "Summoner"),
     ON_MANY_UNITS("one-aura", share_one_aura, "Hearth"),
