@@ -126,7 +126,8 @@ OH_INLINE void take(oh_world *world, struct sums *plain, oh_score *score, const 
 {
     const oh_modifier *modifier = applied->modifier;
     if (OH_UNLIKELY(modifier->bucket))
-        oh_score_add(world, &world->scratch, score, modifier->bucket, modifier->operation, applied->value, applied);
+        oh_score_add(world, &world->scratch, score, modifier->bucket, modifier->operation, applied->value, applied,
+                     NULL);
     else
         operate(world, plain, applied, applied->value);
 }
@@ -152,16 +153,19 @@ OH_INLINE double result(struct sums sums)
 OH_INLINE struct sums add_up(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
     struct sums sums = {.base = base_of(world, unit, attribute), .multiply = 1};
-    oh_score score = {0};
+    oh_tally few[OH_FEW_TALLIES];
+    oh_score score;
+    oh_score_begin(&score, few);
     const oh_applied *applied = oh_vec_items(world, unit->modifiers);
     uint32_t count = unit->modifiers.count;
     for (uint32_t i = oh_modifiers_place(applied, count, attribute, 0); i < count && applied[i].attribute == attribute;
          i++) {
         if (applied[i].off)
             continue;
-        /* Room for all at once is quicker than growing. */
-        if (OH_UNLIKELY(applied[i].modifier->bucket) && !score.capacity)
-            oh_score_move(world, &world->scratch, &score, oh_modifiers_place(applied, count, attribute + 1, 0) - i);
+        /* Room for all the rest is quicker than growing again. */
+        if (OH_UNLIKELY(applied[i].modifier->bucket) && score.count == score.capacity)
+            oh_score_move(world, &world->scratch, &score,
+                          score.count + oh_modifiers_place(applied, count, attribute + 1, 0) - i);
         take(world, &sums, &score, &applied[i]);
     }
     fold_buckets(world, &sums, &score);

@@ -2,9 +2,6 @@
 
 #include "core/hash.h"
 
-/* This many are quicker to walk than to hash. */
-enum { FEW_TALLIES = 8 };
-
 /* Nothing goes through the chains in order, so addresses cannot reach a result. */
 static uint32_t *chain_of(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation)
 {
@@ -21,8 +18,8 @@ static void chain(oh_score *score, uint32_t index)
 
 bool oh_score_move(oh_world *world, oh_arena *arena, oh_score *score, uint32_t count)
 {
-    uint32_t capacity = count > FEW_TALLIES ? count : FEW_TALLIES;
-    size_t chains_size = capacity > FEW_TALLIES ? capacity * sizeof *score->chains : 0;
+    uint32_t capacity = count > OH_FEW_TALLIES ? count : OH_FEW_TALLIES;
+    size_t chains_size = capacity > OH_FEW_TALLIES ? capacity * sizeof *score->chains : 0;
     oh_tally *tallies = oh_take(world, arena, capacity * sizeof *tallies + chains_size);
     if (!tallies)
         return false;
@@ -36,7 +33,7 @@ bool oh_score_move(oh_world *world, oh_arena *arena, oh_score *score, uint32_t c
     return true;
 }
 
-oh_tally *oh_score_find(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation)
+OH_INLINE oh_tally *find(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation)
 {
     for (uint32_t next = score->chains ? *chain_of(score, bucket, operation) : score->count; next;) {
         oh_tally *tally = &score->tallies[next - 1];
@@ -47,24 +44,21 @@ oh_tally *oh_score_find(const oh_score *score, const oh_bucket *bucket, oh_term_
     return NULL;
 }
 
-static const oh_tally *begin_tally(oh_world *world, oh_arena *arena, oh_score *score, oh_tally first)
-{
-    if (score->count == score->capacity && !oh_score_move(world, arena, score, 2 * score->count))
-        return NULL;
-    /* Without a table they are all one chain. */
-    first.earlier = score->count;
-    score->tallies[score->count] = first;
-    if (score->chains)
-        chain(score, score->count);
-    return &score->tallies[score->count++];
-}
-
 const oh_tally *oh_score_add(oh_world *world, oh_arena *arena, oh_score *score, const oh_bucket *bucket,
-                             oh_term_kind operation, double value, const void *member)
+                             oh_term_kind operation, double value, const void *member, oh_tally *before)
 {
-    oh_tally *tally = oh_score_find(score, bucket, operation);
-    if (!tally)
-        return begin_tally(world, arena, score, (oh_tally){bucket, member, value, operation});
+    oh_tally *tally = find(score, bucket, operation);
+    if (!tally) {
+        if (score->count == score->capacity && !oh_score_move(world, arena, score, 2 * score->count))
+            return NULL;
+        /* Without a table they are all one chain. */
+        score->tallies[score->count] = (oh_tally){bucket, member, value, operation, score->count};
+        if (score->chains)
+            chain(score, score->count);
+        return &score->tallies[score->count++];
+    }
+    if (before)
+        *before = *tally;
     if (bucket->keep == OH_KEEP_SUM) {
         tally->value += operation == OH_TERM_MULTIPLY ? value - 1 : value;
     } else if (bucket->keep == OH_KEEP_HIGHEST ? value > tally->value : value < tally->value) {
@@ -82,9 +76,7 @@ void oh_score_take_back(oh_score *score, const oh_tally *before)
 {
     score->folded = 0;
     if (before->bucket) {
-        oh_tally *tally = oh_score_find(score, before->bucket, before->operation);
-        tally->value = before->value;
-        tally->winner = before->winner;
+        *find(score, before->bucket, before->operation) = *before;
         return;
     }
     const oh_tally *last = &score->tallies[--score->count];
@@ -98,6 +90,6 @@ oh_term_state oh_score_state(const oh_score *score, const oh_bucket *bucket, oh_
         return OH_TERM_COUNTED;
     if (bucket->keep == OH_KEEP_SUM)
         return operation == OH_TERM_MULTIPLY ? OH_TERM_SUMMED : OH_TERM_COUNTED;
-    const oh_tally *tally = score ? oh_score_find(score, bucket, operation) : NULL;
+    const oh_tally *tally = score ? find(score, bucket, operation) : NULL;
     return tally && tally->winner == member ? OH_TERM_COUNTED : OH_TERM_LOST;
 }

@@ -22,12 +22,23 @@ typedef struct oh_score {
     uint32_t folded; /* How many its keeper has folded so far. A change to one of those sets it back to 0. */
 } oh_score;
 
-/* NULL if there is none. */
-oh_tally *oh_score_find(const oh_score *score, const oh_bucket *bucket, oh_term_kind operation);
-/* Adds a member, and returns its tally; NULL when memory ran out. The first of equals wins. */
+/* This many are quicker to walk than to hash. */
+enum { OH_FEW_TALLIES = 16 };
+
+/* Makes it empty, in the caller's room for that many. Field by field, since GCC copies a literal through the stack. */
+OH_INLINE void oh_score_begin(oh_score *score, oh_tally *few)
+{
+    score->tallies = few;
+    score->chains = NULL;
+    score->count = score->folded = 0;
+    score->capacity = OH_FEW_TALLIES;
+}
+
+/* Adds a member, and returns its tally; NULL when memory ran out. The first of equals wins. If there was a tally
+ * already, it is first copied to `before`, which may be NULL. */
 const oh_tally *oh_score_add(oh_world *world, oh_arena *arena, oh_score *score, const oh_bucket *bucket,
-                             oh_term_kind operation, double value, const void *member);
-/* Takes back the latest member, given its tally as it was before. That has no bucket if the member began it. */
+                             oh_term_kind operation, double value, const void *member, oh_tally *before);
+/* Takes back the latest member, given that copy, which has no bucket if the member began its tally. */
 void oh_score_take_back(oh_score *score, const oh_tally *before);
 /* Moves it to memory of its own, with room for at least `count` tallies. False when memory ran out. */
 bool oh_score_move(oh_world *world, oh_arena *arena, oh_score *score, uint32_t count);

@@ -1,14 +1,22 @@
 #include "world/hit_sums.h"
 
 /* Gives the sum buckets that it may change. False when memory ran out. */
-static bool own_buckets(oh_world *world, oh_hit_sum *sum)
+OH_INLINE bool own_buckets(oh_world *world, oh_hit_sum *sum)
 {
-    static const oh_hit_buckets none = {.reach.multiply = 1};
     if (sum->buckets && !sum->buckets->shared)
         return true;
-    oh_hit_buckets *own = oh_duplicate(world, &world->messages, sum->buckets ? sum->buckets : &none, sizeof *own);
-    if (!own || !oh_score_move(world, &world->messages, &own->score, own->score.capacity))
+    oh_hit_buckets *own =
+        oh_take(world, &world->messages, sizeof *own + (sum->buckets ? 0 : OH_FEW_TALLIES * sizeof *own->few));
+    if (!own)
         return false;
+    if (sum->buckets) {
+        *own = *sum->buckets;
+        if (!oh_score_move(world, &world->messages, &own->score, own->score.capacity))
+            return false;
+    } else {
+        oh_score_begin(&own->score, own->few);
+        own->reach = own->folded = (oh_fixed_edit){0, 1};
+    }
     own->shared = false;
     sum->buckets = own;
     return true;
@@ -23,7 +31,7 @@ static void operate(double *add, double *multiply, oh_term_kind operation, doubl
 }
 
 /* False, having done nothing, when memory ran out. Otherwise it copies the term's tally, if it had one, to *before. */
-static bool add_term(oh_world *world, oh_hit_sum *sum, oh_tally term, oh_tally *before)
+OH_INLINE bool add_term(oh_world *world, oh_hit_sum *sum, oh_tally term, oh_tally *before)
 {
     if ((term.bucket || sum->buckets) && !own_buckets(world, sum))
         return false;
@@ -34,17 +42,16 @@ static bool add_term(oh_world *world, oh_hit_sum *sum, oh_tally term, oh_tally *
             buckets->score.folded = 0;
         return true;
     }
-    const oh_tally *tally = oh_score_find(&buckets->score, term.bucket, term.operation);
-    if (tally)
-        *before = *tally;
-    tally =
-        oh_score_add(world, &world->messages, &buckets->score, term.bucket, term.operation, term.value, term.winner);
+    const oh_tally *tally = oh_score_add(world, &world->messages, &buckets->score, term.bucket, term.operation,
+                                         term.value, term.winner, before);
     if (!tally)
         return false;
     double size = fabs(tally->value);
-    double growth = oh_max(size / oh_max(fabs(before->value), 1), 1);
-    operate(&buckets->reach.add, &buckets->reach.multiply, term.operation,
-            term.operation == OH_TERM_ADD ? size : growth);
+    double was = fabs(before->value);
+    if (term.operation == OH_TERM_ADD)
+        buckets->reach.add += size;
+    else if (size > 1 && size > was)
+        buckets->reach.multiply *= was > 1 ? size / was : size;
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct oh_hit_buckets {
     oh_fixed_edit folded; /* The terms in no bucket, and then the tallies that the score counts as folded. */
     oh_fixed_edit reach;  /* Whichever tallies are folded, their sum and product are no larger than this. */
     bool shared;          /* By a container's hits, so the first change to one of them makes a copy. */
+    oh_tally few[];
 } oh_hit_buckets;
 
 /* (start + add) * multiply, with the buckets' winners folded in. */

@@ -115,6 +115,11 @@ TEST(a_hit_counts_each_of_many_buckets_once)
         put_on(wall, i);
         QUIETLY(hit((oh_unit){0}, wall, 3).amount == line_of(3, i + 1), "%u terms come to another amount", i + 1);
     }
+    oh_world_subscribe(world, 0, false);
+    size_t requests = memory.requests;
+    for (uint32_t i = 0; i < 10; i++)
+        hit((oh_unit){0}, wall, 3);
+    ck_assert_uint_eq(memory.requests, requests);
     oh_world_subscribe(world, OH_EVENT_BIT(OH_EVENT_HIT), true);
     oh_world_events(world);
     hit((oh_unit){0}, wall, 3);
