@@ -108,6 +108,7 @@ oh_explanation oh_hit_explain(oh_world *world, const oh_hit_message *hit, oh_are
     for (uint32_t i = count; i > 0 && note; note = note->earlier)
         notes[--i] = note;
 
+    oh_status status = world->status;
     uint32_t incoming = 0;
     while (incoming < count && notes[incoming]->stage < OH_MODIFY_INCOMING_DAMAGE)
         incoming++;
@@ -124,6 +125,9 @@ oh_explanation oh_hit_explain(oh_world *world, const oh_hit_message *hit, oh_are
             out.total -= term->value;
         list(&out, term);
     }
+    /* If memory ran out on the way, a bucket may be missing from the totals. */
+    if (world->status != status)
+        return explanation;
     explanation.terms = out.terms;
     explanation.term_count = out.count;
     return explanation;
