@@ -1,5 +1,6 @@
 #include "rules/shortcuts.h"
 
+#include "core/hash.h"
 #include "core/time.h"
 #include "rules/ladders.h"
 
@@ -266,21 +267,31 @@ static void find_reflexes(oh_def *def)
     }
 }
 
-/* The modifiers of one attribute that are their own kin, each with the last definition to join it. */
+/* The modifiers with one hash that are their own kin, each with the last definition to join it. */
 typedef struct family {
     struct family *next;
     const oh_modifier *first;
     const oh_def *joined;
 } family;
 
+static uint64_t hash_of_kin(const oh_rules *rules, const oh_modifier *modifier)
+{
+    double priority = modifier->priority + 0.0; /* Which makes -0 into 0. */
+    uint64_t bucket = modifier->bucket ? (uint64_t)(modifier->bucket - rules->buckets) + 1 : 0;
+    uint64_t seed = oh_hash_mix(oh_hash_mix(modifier->attribute, modifier->operation), bucket);
+    return oh_hash_bytes(&priority, sizeof priority, seed);
+}
+
 static bool find_kin(oh_modifier *modifier, family **list, oh_arena *scratch)
 {
+    /* Only a definition that repeats one kind of modifier makes a list this long. */
     enum { MOST_FAMILIES = 64 };
     modifier->kin = modifier;
     for (uint32_t passed = 0; *list; list = &(*list)->next) {
         const oh_modifier *first = (*list)->first;
-        if ((*list)->joined != modifier->def && first->operation == modifier->operation &&
-            first->bucket == modifier->bucket && first->priority == modifier->priority) {
+        if ((*list)->joined != modifier->def && first->attribute == modifier->attribute &&
+            first->operation == modifier->operation && first->bucket == modifier->bucket &&
+            first->priority == modifier->priority) {
             modifier->kin = first;
             (*list)->joined = modifier->def;
             return true;
@@ -295,12 +306,15 @@ static bool find_kin(oh_modifier *modifier, family **list, oh_arena *scratch)
 bool oh_rules_find_shortcuts(oh_rules *rules)
 {
     oh_arena scratch = {.allocator = rules->arena.allocator};
-    family **families = OH_ARENA_NEW(&scratch, family *, rules->attribute_count);
+    size_t lists = 1;
+    for (uint32_t i = 0; i < rules->def_count; i++)
+        lists += rules->defs[i].modifier_count;
+    family **families = OH_ARENA_NEW(&scratch, family *, lists);
     bool sound = families && oh_rules_find_ladders(rules, &scratch);
     for (oh_def *def = rules->defs; def < rules->defs + rules->def_count; def++) {
         find_reflexes(def);
         for (uint32_t i = 0; sound && i < def->modifier_count; i++)
-            sound = find_kin(&def->modifiers[i], &families[def->modifiers[i].attribute], &scratch);
+            sound = find_kin(&def->modifiers[i], &families[hash_of_kin(rules, &def->modifiers[i]) % lists], &scratch);
     }
     oh_arena_free(&scratch);
     return sound;
