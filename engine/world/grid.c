@@ -180,10 +180,9 @@ typedef struct circle {
     double x, y, radius;
 } circle;
 
-/* The margin covers rounding, since the caller's exact test must see everything that passes it. */
 OH_INLINE circle widened(const oh_grid *grid, circle area, uint32_t level)
 {
-    return (circle){area.x, area.y, (area.radius + grid->widest[level]) * (1 + 1e-9) + 1e-5};
+    return (circle){area.x, area.y, oh_grid_with_margin(area.radius + grid->widest[level])};
 }
 
 OH_INLINE bool passes(const oh_grid_node *node, oh_grid_filter filter)

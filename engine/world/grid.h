@@ -43,6 +43,12 @@ typedef struct oh_grid_filter {
 
 #define OH_ANY_LABEL ((oh_grid_filter){UINT32_MAX, false})
 
+/* The margin covers rounding, since the caller's exact test must see everything that passes it. */
+OH_INLINE double oh_grid_with_margin(double distance)
+{
+    return distance * (1 + 1e-9) + 1e-5;
+}
+
 /* Puts in `found` all that may reach the circle, in no order, and returns how many. The grid is not empty. */
 uint32_t oh_grid_find(const oh_grid *grid, double x, double y, double radius, oh_grid_filter filter);
 

@@ -148,8 +148,18 @@ uint64_t *oh_zones_near(oh_world *world, oh_sphere sphere, uint32_t *count)
         *count = 0;
         return NULL;
     }
-    for (uint32_t i = 0; i < *count; i++)
-        ids[i] = oh_instance_at(world, world->zone_grid.found.items[i])->id;
+    /* What else the grid gives depends on its history, and must not decide when a projectile notices who has left. */
+    uint32_t found = *count;
+    *count = 0;
+    for (uint32_t i = 0; i < found; i++) {
+        const oh_instance_data *zone = oh_instance_at(world, world->zone_grid.found.items[i]);
+        const oh_zone_part *part = oh_zone_of(world, zone);
+        double x = part->at.x - sphere.centre.x;
+        double y = part->at.y - sphere.centre.y;
+        double reach = oh_grid_with_margin(sphere.radius + part->radius);
+        ids[*count] = zone->id;
+        *count += x * x + y * y <= reach * reach;
+    }
     if (*count > 1)
         oh_sort_ids(ids, *count);
     return ids;

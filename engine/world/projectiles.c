@@ -47,6 +47,14 @@ static void impact(oh_world *world, oh_instance_data *projectile, oh_unit_data *
     oh_instance_end(world, projectile, OH_REASON_IMPACT);
 }
 
+/* Rules run in the middle of a step, and must find it there whether or not the index has been built yet. */
+static void pause_at(oh_world *world, oh_instance_data *projectile, oh_vec3 point)
+{
+    oh_zone_of(world, projectile)->at = point;
+    oh_zone_index(world, projectile);
+    oh_barrier_changed(world, projectile);
+}
+
 void oh_projectile_touch(oh_world *world, oh_instance_data *projectile, oh_unit_data *unit, oh_vec3 point,
                          const oh_symbol *part)
 {
@@ -55,7 +63,7 @@ void oh_projectile_touch(oh_world *world, oh_instance_data *projectile, oh_unit_
         return;
     bool last = flight->pierce == 0;
     if (last)
-        flight->at = point;
+        pause_at(world, projectile, point);
     else
         flight->pierce -= flight->pierce != UINT32_MAX;
     oh_zone_enter(world, projectile, unit, point, part, last);
@@ -88,7 +96,7 @@ static void touch_along(oh_world *world, oh_instance_data *projectile, oh_vec3 p
         oh_unit_data *unit = oh_unit_at(world, oh_id_slot(contacts[i].id));
         if (oh_is_sheltered(world, contacts[i].point, unit))
             continue;
-        flight->at = contacts[i].point;
+        pause_at(world, projectile, contacts[i].point);
         oh_projectile_touch(world, projectile, unit, flight->at, oh_part_name(unit, contacts[i].part));
         oh_world_run(world);
         world->chain = chain;

@@ -193,6 +193,7 @@ static void adjust_zone(oh_world *world, const oh_saved *saved)
     if (!oh_node_varies(def->radius)) {
         part->radius = def->radius ? oh_min(def->radius->constant.number, OH_FARTHEST) : 0;
         world->zone_grid.built = false;
+        oh_barrier_changed(world, zone);
     }
 }
 

@@ -146,6 +146,8 @@ void oh_zone_consider(oh_world *world, oh_instance_data *zone, oh_unit_data *uni
 void oh_zone_enter(oh_world *world, oh_instance_data *zone, oh_unit_data *unit, oh_vec3 point, const oh_symbol *part,
                    bool last);
 oh_group *oh_zones_spawned(oh_world *world, const oh_unit_data *spawner, const oh_def *def);
+/* For any zone whose place, size or state has changed. */
+void oh_barrier_changed(oh_world *world, const oh_instance_data *zone);
 /* After it came on or went off where it is. */
 void oh_zone_switched(oh_world *world, oh_instance_data *zone);
 void oh_zone_moved(oh_world *world, oh_instance_data *zone);

@@ -94,11 +94,16 @@ void oh_zone_survey(oh_world *world, oh_instance_data *zone)
         oh_zone_consider(world, zone, oh_unit_at(world, oh_id_slot(ids[i])));
 }
 
-void oh_zone_switched(oh_world *world, oh_instance_data *zone)
+void oh_barrier_changed(oh_world *world, const oh_instance_data *zone)
 {
     /* Live selections depend on what shelters whom. */
     if (zone->def->zone.barrier != OH_BARRIER_NONE)
         oh_touch(world, oh_owner(world, zone), OH_TOPIC_POSITION);
+}
+
+void oh_zone_switched(oh_world *world, oh_instance_data *zone)
+{
+    oh_barrier_changed(world, zone);
     oh_zone_survey(world, zone);
 }
 

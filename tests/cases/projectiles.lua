@@ -280,3 +280,20 @@ for _, reloads in ipairs { false, true } do
       expect(shooter.Impacts, 1)
     end)
 end
+
+attribute "Glow" { base = -1 }
+effect "Lit" { duration = forever }
+projectile "Flare" { speed = 600, pierce = 1, aura = "Lit", OnContact = event.unit:damage(100) }
+unit "Hunter" { OnKill = self.owner:set("Glow", hit.target:stacks "Lit") }
+
+scenario("what a projectile does in the middle of a step is the same after a rewind", function()
+  local hunter = spawn "Hunter"
+  hunter:spawn("Flare", { toward = { 5, 0, 0 } })
+  spawn("Dummy", { at = { 5, 0, 0 } })
+  local before = snapshot()
+  advance(0.1)
+  expect(hunter.Glow, 0)
+  restore(before)
+  advance(0.1)
+  expect(hunter.Glow, 0)
+end)

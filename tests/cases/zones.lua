@@ -421,3 +421,25 @@ scenario("an aura follows its effect's conditions in both directions", function(
     victim:remove_tag "Undead"
   end
 end)
+
+zone "Shell" { radius = 0.5, barrier = "both" }
+zone "Haze" { radius = 1 }
+effect "Damp" { duration = forever }
+item "Hygrometer" { ReceiveEffect = self.owner:change("Entered", 1) }
+effect "Wary" {
+  duration = forever,
+  active_while = above(self.owner:enemies({ within = 9 }).size, 0),
+  modifiers = { { "Power", add = 1 } },
+}
+
+scenario("a barrier that a reload makes larger shelters from live selections at once", function()
+  local watcher, hidden = at(0, "Red"), at(5, "Blue")
+  watcher:apply "Wary"
+  hidden:give "Hygrometer"
+  watcher:spawn("Haze", { at = { 5, 0, 0 } })
+  hidden:spawn("Shell", { at = { 7, 0, 0 } })
+  expect(watcher.Power, 101)
+  -- The new aura sets off a rule, which settles Wary before the barrier has grown.
+  expect(reload 'zone "Haze" { radius = 1, aura = "Damp" } zone "Shell" { radius = 3, barrier = "both" }', true)
+  expect(watcher.Power, 100)
+end)
