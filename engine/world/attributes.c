@@ -92,8 +92,8 @@ static bool outranks(const oh_world *world, const oh_applied *a, const oh_applie
 {
     if (a->modifier->priority != b->modifier->priority)
         return a->modifier->priority > b->modifier->priority;
-    return oh_rare_of(world, oh_instance_of(world, a->instance))->applied >=
-           oh_rare_of(world, oh_instance_of(world, b->instance))->applied;
+    return oh_last_applied(world, oh_instance_of(world, a->instance)) >=
+           oh_last_applied(world, oh_instance_of(world, b->instance));
 }
 
 OH_INLINE void operate(const oh_world *world, struct sums *sums, const oh_applied *applied, double value)

@@ -41,19 +41,13 @@ static oh_fold fold_of(const oh_modifier *modifier)
 /* Overrides are in the order of their latest application, and the rest in that of their age. */
 static uint64_t key_of(const oh_world *world, const oh_instance_data *instance, oh_fold fold)
 {
-    uint64_t applied = fold == OH_FOLD_LAST ? oh_rare_of(world, instance)->applied : 0;
-    return applied ? applied << OH_SLOT_BITS | oh_id_slot(instance->id) : instance->id;
+    return fold == OH_FOLD_LAST ? oh_last_applied(world, instance) << OH_SLOT_BITS | oh_id_slot(instance->id) : instance->id;
 }
 
 /* A crowd's key on its ladder, in the order of outranks(); 0 if it is empty. */
 static uint64_t standing_of(const oh_world *world, const oh_modifier *kin, oh_tree crowd)
 {
-    if (!crowd)
-        return 0;
-    uint64_t key = oh_tree_leader(world, crowd, OH_FOLD_LAST)->key;
-    /* One that got its override from a reload has no time of application, and so comes before all that have. */
-    bool stamped = key != oh_instance_of(world, key)->id;
-    return ((uint64_t)kin->rung << 1 | stamped) << OH_SERIAL_BITS | oh_id_serial(key);
+    return crowd ? (uint64_t)kin->rung << OH_SERIAL_BITS | oh_id_serial(oh_tree_leader(world, crowd, OH_FOLD_LAST)->key) : 0;
 }
 
 /* Moves a crowd on its ladder, and returns the kin that is then the highest, or its own if there is none. */

@@ -15,6 +15,13 @@ OH_INLINE bool oh_has_many_modifiers(const oh_unit_data *unit)
     return unit->modifiers.count + unit->outranked >= OH_FEW_MODIFIERS;
 }
 
+/* The serial of its latest application. One that got its override from a reload counts from when it began. */
+OH_INLINE uint64_t oh_last_applied(const oh_world *world, const oh_instance_data *instance)
+{
+    uint64_t applied = oh_rare_of(world, instance)->applied;
+    return applied ? applied : oh_id_serial(instance->id);
+}
+
 OH_INLINE bool oh_is_crowded(const oh_instance_data *instance)
 {
     return (instance->def->traits & OH_TRAIT_CROWDS) | (instance->flags & OH_INSTANCE_CROWDED);

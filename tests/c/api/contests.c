@@ -222,7 +222,7 @@ TEST(the_highest_of_many_priorities_wins_and_then_the_latest)
     }
 }
 
-TEST(overrides_that_a_reload_brings_rank_below_those_applied_since)
+TEST(overrides_that_a_reload_brings_rank_by_when_they_were_applied)
 {
     add_rules("attribute 'Last' {} for i = 0, 99 do effect('E' .. i) { duration = 9, stacking = 'separate',\n"
               "  modifiers = { { 'Last', [i == 98 and 'override' or 'add'] = i, priority = i } } } end");
@@ -232,7 +232,7 @@ TEST(overrides_that_a_reload_brings_rank_below_those_applied_since)
         put_on(unit, i);
     add_rules("attribute 'Last' {} for i = 0, 99 do effect('E' .. i) { duration = 9, stacking = 'separate',\n"
               "  modifiers = { { 'Last', override = i, priority = math.min(i, 90) } } } end");
-    const uint32_t winners[] = {98, 99, 97, 96};
+    const uint32_t winners[] = {99, 97, 96, 95};
     for (uint32_t i = 0; i < COUNT(winners); i++) {
         ck_assert_double_eq(get(unit, "Last"), winners[i]);
         OK(oh_unit_remove(world, unit, numbered(winners[i]), OH_ALL_STACKS));
