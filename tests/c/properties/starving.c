@@ -74,7 +74,7 @@ static bool starve(const turn *t, int nth)
 
 void starve_each_turn(oh_rules *rules, uint64_t seed)
 {
-    enum { MOST_MADE_IN_A_TURN = 1000 };
+    enum { MOST_MADE_IN_A_TURN = 1000, EACH_OF_THE_FIRST = 40 };
     turn t = {rules, .host.seed = seed};
     oh_world *world = oh_world_create(rules, NULL);
     uint32_t refusals = 0;
@@ -87,7 +87,8 @@ void starve_each_turn(oh_rules *rules, uint64_t seed)
         if (world->state.is.instance_serial - made_before > MOST_MADE_IN_A_TURN)
             break;
         t.right_hash = hash_of(world);
-        for (int nth = 1; starve(&t, nth); nth++)
+        /* One that logs hundreds of errors allocates for each, so late allocations are only sampled. */
+        for (int nth = 1; starve(&t, nth); nth += 1 + nth / EACH_OF_THE_FIRST)
             refusals++;
     }
     oh_snapshot_destroy(t.before);
