@@ -297,11 +297,11 @@ oh_status oh_unit_has(oh_world *world, oh_unit unit, oh_tag tag, oh_bool *has)
 }
 
 /* Returns how many it answered before a handle or an id that needs a closer look. */
-OH_INLINE uint32_t answer_while_current(oh_world_front front, oh_units units, const oh_tag *tags, size_t step,
-                                        oh_bool *has)
+OH_INLINE uint32_t answer_while_current(const oh_world_front *restrict front, oh_units units, const oh_tag *tags,
+                                        size_t step, oh_bool *has)
 {
     size_t done = 0;
-    while (done < units.count && oh_front_has(&front, units.items[done], tags[done * step], &has[done]))
+    while (done < units.count && oh_front_has(front, units.items[done], tags[done * step], &has[done]))
         done++;
     return (uint32_t)done;
 }
@@ -314,8 +314,8 @@ oh_status oh_units_have(oh_world *world, oh_units units, const oh_tag *tags, uin
                              units.count, units.count);
     size_t step = tag_count > 1;
     oh_front_open(world);
-    uint32_t done = step ? answer_while_current(world->front, units, tags, 1, has)
-                         : answer_while_current(world->front, units, tags, 0, has);
+    uint32_t done = step ? answer_while_current(&world->front, units, tags, 1, has)
+                         : answer_while_current(&world->front, units, tags, 0, has);
     for (uint32_t i = done; i < units.count; i++)
         OH_TRY(has_carefully(world, units.items[i], tags[i * step], &has[i]));
     return OH_OK;

@@ -35,6 +35,17 @@ static uint32_t whole(double limit)
     return (uint32_t)oh_min(limit, UINT32_MAX / 2);
 }
 
+static void fill_front(oh_world_front *front, const oh_rules *rules)
+{
+    front->tag_ids = rules->tag_ids.ids;
+    front->tag_mask = rules->tag_ids.mask;
+    front->attribute_ids = rules->attribute_ids.ids;
+    front->attribute_mask = rules->attribute_ids.mask;
+    front->attribute_offset = offsetof(oh_unit_data, cells);
+    for (uint64_t i = 0; i < OH_NEAR_TAGS; i++)
+        front->near_tag_ids[i] = i <= front->tag_mask ? front->tag_ids[i] : ~i;
+}
+
 void oh_world_follow_rules(oh_world *world)
 {
     /* Containers do not count against the limit on messages, but must not fill the memory either. */
@@ -48,11 +59,8 @@ void oh_world_follow_rules(oh_world *world)
     world->most.work = (uint64_t)oh_min(rules->limits.work, 0x1p62);
     world->most.easy_work = whole(oh_min(rules->limits.work, OH_WORK_STRETCH - 1));
     world->usual_pool = rules->blank_kind.unit.pools->count ? rules->blank_kind.unit.first_pool : 0;
-    world->front = (oh_world_front){.tag_ids = rules->tag_ids.ids,
-                                    .attribute_ids = rules->attribute_ids.ids,
-                                    .tag_mask = rules->tag_ids.mask,
-                                    .attribute_mask = rules->attribute_ids.mask,
-                                    .attribute_offset = offsetof(oh_unit_data, cells)};
+    if (world->front.tag_ids != rules->tag_ids.ids)
+        fill_front(&world->front, rules);
     oh_front_close(world);
 }
 

@@ -7,13 +7,16 @@
 
 #include "units.h"
 
+enum { OH_NEAR_TAGS = 1024 };
+
 /* What every world starts with. Each table has a power of two entries, and each unit starts with its id. Its tag bits
  * lie before that. */
 typedef struct oh_world_front {
     void *const *units; /* It has none while the world takes no calls. */
     const uint64_t *tag_ids, *attribute_ids;
     uint64_t unit_mask, tag_mask, attribute_mask;
-    size_t attribute_offset; /* In a unit. */
+    size_t attribute_offset;             /* In a unit. */
+    uint64_t near_tag_ids[OH_NEAR_TAGS]; /* The start of `tag_ids` again, two loads nearer. */
 } oh_world_front;
 
 #if defined(__GNUC__)
@@ -43,9 +46,14 @@ static inline oh_bool oh_front_get(const oh_world_front *front, oh_unit unit, oh
 static inline oh_bool oh_front_has(const oh_world_front *front, oh_unit unit, oh_tag tag, oh_bool *has)
 {
     void *data;
-    uint64_t index = tag.id & front->tag_mask;
-    if (!oh_front_finds(front, unit, &data) || !OH_AS_USUAL(front->tag_ids[index] == tag.id))
+    uint64_t index = tag.id % OH_NEAR_TAGS;
+    if (!oh_front_finds(front, unit, &data))
         return 0;
+    if (!OH_AS_USUAL(front->near_tag_ids[index] == tag.id)) {
+        index = tag.id & front->tag_mask;
+        if (front->tag_ids[index] != tag.id)
+            return 0;
+    }
     *has = (((const uint64_t *)data)[~(ptrdiff_t)(index / 64)] & (uint64_t)1 << tag.id % 64) != 0;
     return 1;
 }
