@@ -41,13 +41,15 @@ static oh_fold fold_of(const oh_modifier *modifier)
 /* Overrides are in the order of their latest application, and the rest in that of their age. */
 static uint64_t key_of(const oh_world *world, const oh_instance_data *instance, oh_fold fold)
 {
-    return fold == OH_FOLD_LAST ? oh_last_applied(world, instance) << OH_SLOT_BITS | oh_id_slot(instance->id) : instance->id;
+    return fold == OH_FOLD_LAST ? oh_last_applied(world, instance) << OH_SLOT_BITS | oh_id_slot(instance->id)
+                                : instance->id;
 }
 
 /* A crowd's key on its ladder, in the order of outranks(); 0 if it is empty. */
 static uint64_t standing_of(const oh_world *world, const oh_modifier *kin, oh_tree crowd)
 {
-    return crowd ? (uint64_t)kin->rung << OH_SERIAL_BITS | oh_id_serial(oh_tree_leader(world, crowd, OH_FOLD_LAST)->key) : 0;
+    return crowd ? (uint64_t)kin->rung << OH_SERIAL_BITS | oh_id_serial(oh_tree_leader(world, crowd, OH_FOLD_LAST)->key)
+                 : 0;
 }
 
 /* Moves a crowd on its ladder, and returns the kin that is then the highest, or its own if there is none. */
