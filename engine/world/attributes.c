@@ -66,7 +66,8 @@ OH_INLINE double base_of(oh_world *world, oh_unit_data *unit, uint32_t attribute
 
 double oh_attribute_base(oh_world *world, oh_unit_data *unit, uint32_t attribute)
 {
-    bool frozen = (!oh_exists(unit) || oh_is_veiled(unit)) && !adjustment_of(world, unit, attribute);
+    bool is_lost = oh_is_veiled(unit) || (!oh_exists(unit) && oh_node_varies(unit->kind->unit.bases[attribute]));
+    bool frozen = is_lost && !adjustment_of(world, unit, attribute);
     if (world->rules->attributes[attribute].role == OH_ROLE_POOL || frozen)
         return unit->cells[attribute];
     return base_of(world, unit, attribute);

@@ -378,7 +378,8 @@ static oh_value make_predicate(oh_world *world, oh_scope *scope, const oh_node *
 static oh_value convert(oh_world *world, oh_scope *scope, const oh_node *node)
 {
     oh_value value = operand(world, scope, node->args);
-    return scope->health == OH_FAULTY || oh_convert(world, &value, (oh_type)node->type, node->id) ? value
+    /* After a fault it would only replace the message. */
+    return scope->health != OH_FAULTY && oh_convert(world, &value, (oh_type)node->type, node->id) ? value
                                                                                                   : faulty(scope);
 }
 

@@ -48,6 +48,9 @@ static bool was_innate(const oh_saved *saved, const oh_def *ability)
 
 void oh_bindings_add_new(oh_world *world, const oh_saved *saved, const oh_bindings *held)
 {
+    /* What a limit kept it from lending stays so, as it would have without the load. */
+    if (saved->instance && !saved->changed)
+        return;
     const oh_def *def = saved->instance ? saved->instance->def : saved->unit->kind;
     uint64_t holder = saved->instance ? saved->instance->id : OH_GRANTED_BY_KIND;
     for (uint32_t i = 0; i < def->ability_count; i++) {

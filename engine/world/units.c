@@ -338,7 +338,8 @@ void oh_unit_remove_from_world(oh_world *world, oh_unit_data *unit, oh_reason re
                             oh_def_is_body(def) || reason == OH_REASON_RELOAD ? reason : OH_REASON_DESPAWN);
     }
     unit->body = 0;
-    oh_touch(world, unit, OH_TOPIC_LIFE | OH_TOPIC_CASTS);
+    /* A base that was a formula now reads as the last value. */
+    oh_touch(world, unit, OH_TOPIC_LIFE | OH_TOPIC_CASTS | OH_TOPIC_ATTRIBUTES);
     oh_encounters_reconsider(world, unit);
     oh_unit_let_go(world, oh_id_slot(unit->id));
 }

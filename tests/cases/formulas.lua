@@ -357,3 +357,33 @@ scenario("extends copies, overrides, merges maps by key, and drops what is false
   local timid = u:apply("Timid", { stacks = 2 })
   expect({ u:has "Status", timid.remaining, timid.stacks }, { false, 3, 2 })
 end)
+
+item "Muddled" {
+  state = { tag = "Unknown", who = false },
+  OnApply = { when = above(self.owner:count(self.state.tag) + self.state.who.level, -1), self:remove() },
+}
+
+scenario("after a fault, the rest of a formula reads nothing of a field that holds no unit", function()
+  local dummy = spawn "Dummy"
+  dummy:give "Muddled"
+  checks.one_error "'Unknown'"
+  expect(dummy:stacks "Muddled", 1)
+end)
+
+attribute "Steady" { base = 10 }
+attribute "Derived" { base = 2 * self.owner.Steady }
+attribute "Echoed" {}
+effect "Swollen" { duration = forever, modifiers = { { "Steady", add = 5 }, { "Derived", add = 1 } } }
+effect "Echo of bases" {
+  duration = forever,
+  modifiers = { { "Echoed", add = 100 * self.source:base "Steady" + self.source:base "Derived" } },
+}
+
+scenario("a formula follows the bases of a source that despawns", function()
+  local source, holder = spawn "Dummy", spawn "Dummy"
+  source:apply "Swollen"
+  holder:apply("Echo of bases", { source = source })
+  expect(holder.Echoed, 1030)
+  source:despawn()
+  expect(holder.Echoed, 1031)
+end)

@@ -89,3 +89,20 @@ scenario("a rule's budgets are the project's", function()
   spawn("Dummy", { items = { Greedy = 30 } })
   one_error "rule_bytes"
 end)
+
+ability "Lent" {}
+effect "Lender" { duration = forever, abilities = { "Lent" } }
+effect "Filler" { duration = forever, stacking = "separate" }
+
+scenario("a reload of the same rules does not lend what the limit of instances kept back", function()
+  local u = spawn "Dummy"
+  for _ = 1, 299 do
+    u:apply "Filler"
+  end
+  u:apply "Lender"
+  one_error "instances"
+  u:remove "Filler"
+  local before = state_hash()
+  expect(reload "", true)
+  expect(state_hash(), before)
+end)
