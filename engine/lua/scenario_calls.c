@@ -169,9 +169,7 @@ static int reload(lua_State *lua)
                            100.0 * vm->world->state.is.instance_count);
     oh_rules *rules;
     oh_report *report;
-    /* A guest's world is made from its host, which lacks the guest's files. */
-    oh_status status =
-        oh_script_patch(vm->world->rules == vm->rules->host ? vm->rules : vm->world->rules, &patch, &rules, &report);
+    oh_status status = oh_script_patch(vm->world->rules, &patch, &rules, &report);
     double work = status == OH_OUT_OF_MEMORY ? 0 : report->work;
     oh_text_clear(&run->text);
     if (status == OH_OK) {

@@ -158,7 +158,7 @@ oh_status oh_script_run_scenario(const oh_rules *rules, uint32_t index, const oh
                               .events = def->events | OH_EVENT_BIT(OH_EVENT_RAISED),
                               .explain = true,
                               .allocator = allocator};
-    oh_world *world = report ? oh_script_world_create(oh_rules_origin(rules), &world_def) : NULL;
+    oh_world *world = report ? oh_script_world_create(rules, &world_def) : NULL;
     oh_runner *runner = world ? oh_runner_take(rules, index, report) : NULL;
     if (runner) {
         runner->play = (oh_play){*def, world, .error_text.allocator = allocator, .text.allocator = allocator};

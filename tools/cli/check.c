@@ -126,7 +126,7 @@ static bool check_paths(struct findings *findings)
     for (size_t i = 0; found && i < files.count; i++) {
         struct project around = find_project(options, files.paths[i]);
         check_file(findings, &around, files.paths[i]);
-        if (around.found && last.found && strcmp(around.folder, last.folder) == 0)
+        if (is_same_project(&around, &last))
             continue;
         struct surveyed surveyed = survey_project(&around, around.found ? NULL : files.paths[i], ignore, NULL);
         warn(findings, &around, surveyed, around.found ? &files : NULL);

@@ -104,6 +104,8 @@ oh_rules *load_rules_after(const oh_rules *previous, const struct project *proje
                            oh_report **report);
 bool matches_filter(const struct options *options, const char *name);
 bool is_project(const char *folder);
+/* False if either was not found. */
+bool is_same_project(const struct project *a, const struct project *b);
 /* Adds a file, or the .lua files under a folder in order of name. False, having said so, if there is no such path. */
 bool add_scenario_files(file_list *list, const char *path);
 /* Adds those under the project's tests/. False, having said so, if that cannot be read. */

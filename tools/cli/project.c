@@ -42,6 +42,11 @@ struct project find_project(const struct options *options, const char *path)
     return project;
 }
 
+bool is_same_project(const struct project *a, const struct project *b)
+{
+    return a->found && b->found && strcmp(a->folder, b->folder) == 0;
+}
+
 bool need_project(const struct options *options, struct project *project)
 {
     *project = find_project(options, NULL);

@@ -1,7 +1,5 @@
 #include "scenario_loader.h"
 
-#include <string.h>
-
 /* Being a second load, it also keeps what its files declare, which a scenario file with declarations reuses. */
 const oh_rules *bare_project(struct scenario_loader *loader)
 {
@@ -14,16 +12,11 @@ const oh_rules *bare_project(struct scenario_loader *loader)
     return loader->rules;
 }
 
-static bool is_loaders_project(const struct scenario_loader *loader, const struct project *project)
-{
-    return project->found && loader->project.found && strcmp(project->folder, loader->project.folder) == 0;
-}
-
 oh_rules *load_scenarios(struct scenario_loader *loader, const struct project *project, const char *file,
                          oh_report **report)
 {
     oh_rules *rules;
-    if (!is_loaders_project(loader, project)) {
+    if (!is_same_project(&loader->project, project)) {
         rules = load_rules(project, file, report);
         free_scenario_loader(loader);
         *loader = (struct scenario_loader){*project, oh_rules_share(rules)};

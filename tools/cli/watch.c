@@ -146,9 +146,13 @@ static bool should_wait(const struct watcher *watcher)
 static void on_settled(uv_timer_t *timer)
 {
     struct watcher *watcher = timer->data;
-    if (!should_wait(watcher))
+    bool waits = should_wait(watcher);
+    if (!waits) {
         watcher->owes_save |= watch_afresh(watcher);
-    if (should_wait(watcher)) {
+        /* That lists the files of new folders, which may be half written too. */
+        waits = should_wait(watcher);
+    }
+    if (waits) {
         uv_timer_start(timer, on_settled, SETTLING_MILLISECONDS, 0);
         return;
     }

@@ -25,6 +25,12 @@ static void put_on(oh_unit unit, uint32_t number)
     QUIETLY(oh_unit_apply(world, unit, numbered(number), NULL, NULL) == OH_OK, "E%u was refused", number);
 }
 
+static void put_all_on(oh_unit unit)
+{
+    for (uint32_t i = 0; i < KINDS; i++)
+        put_on(unit, i);
+}
+
 /* (start + adds) * scales for the terms below `count`: those in no bucket, and then each bucket as it first came. */
 static double line_of(double start, uint32_t count)
 {
@@ -137,8 +143,7 @@ TEST(a_rule_among_many_buckets_reads_the_amount_so_far)
                               "  { priority = -299.5, function(self, hit) self.owner:set('Lua', hit.amount) end },\n"
                               "  { priority = -399.5, self.owner:damage(hit.amount, { bonuses = false }) } } }");
     oh_unit attacker = spawn("Wall");
-    for (uint32_t i = 0; i < KINDS; i++)
-        put_on(attacker, i);
+    put_all_on(attacker);
     apply(attacker, "Reader");
     ck_assert_double_eq(hit(attacker, spawn("Wall"), 3).amount, line_of(3, KINDS));
     ck_assert_double_eq(get(attacker, "Leaf"), 2 * line_of(3, 100));
@@ -155,8 +160,7 @@ TEST(an_edit_that_overflows_leaves_many_buckets_as_they_were)
                                       "  { priority = -299.5, hit:scale(1e308) },\n"
                                       "  { priority = -999, hit:scale(0.5, 'Spare') } } }");
     oh_unit wall = spawn("Wall");
-    for (uint32_t i = 0; i < KINDS; i++)
-        put_on(wall, i);
+    put_all_on(wall);
     apply(wall, "Wild");
     ck_assert_double_eq(hit((oh_unit){0}, wall, 3).amount, line_of(3, KINDS) / 2);
     SAYS(take_event(OH_EVENT_ERROR)->diagnostic->text, "would make the hit's amount");
@@ -174,8 +178,7 @@ TEST(each_hit_of_a_group_goes_on_from_many_buckets_by_itself)
         walls[i] = spawn_at("Wall", i + 1, 0);
         OK(oh_unit_set(world, walls[i], attribute("Power"), 8 >> i));
     }
-    for (uint32_t i = 0; i < KINDS; i++)
-        put_on(attacker, i);
+    put_all_on(attacker);
     OK(oh_unit_heal(world, attacker, 1, NULL, NULL));
     expect_the_same_hash_once_loaded();
     advance(2);
